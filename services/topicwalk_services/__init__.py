@@ -1,0 +1,1 @@
+"""The gateway, the workers and the command line."""

@@ -1,0 +1,1 @@
+"""The `topicwalk` command. Each module only parses, calls and prints."""

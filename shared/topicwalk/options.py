@@ -1,0 +1,63 @@
+"""The options of a classification, the same in Python, on the command line and over HTTP."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from topicwalk.errors import OptionsError
+
+Method = Literal["weighted", "paths"]
+AnnotatorName = Literal["pack", "spotlight"]
+ExtractorName = Literal["pack", "sparql"]
+VectorizerName = Literal["pack", "neo4j"]
+
+STARTER = "starter"
+MAX_TOPICS = 5_000
+MAX_LEVELS = 100
+MAX_CATEGORIES = 1_000
+
+
+@dataclass(frozen=True)
+class Options:
+    """Plain JSON values only, so that a job can store them and any worker can follow them.
+
+    `topics` is the name of a set or the contents of a topics file, never a path. `topic` adds
+    names one by one. With neither, the topics are the set `default`.
+    """
+
+    pack: str = STARTER
+    topics: str | list[Any] | dict[str, Any] | None = None
+    topic: list[str] = field(default_factory=list)
+    method: Method = "weighted"
+    levels: int = 1
+    top: int = 3
+    explain: bool = False
+    min_relevance: float = 0.0
+    categories: int = 0
+    annotator: AnnotatorName = "pack"
+    extractor: ExtractorName = "pack"
+    vectorizer: VectorizerName = "pack"
+
+    def __post_init__(self) -> None:
+        self._check_choice("method", Method)
+        self._check_choice("annotator", AnnotatorName)
+        self._check_choice("extractor", ExtractorName)
+        self._check_choice("vectorizer", VectorizerName)
+        self._check_range("levels", 1, MAX_LEVELS)
+        self._check_range("top", 0, 2**31 - 1)
+        self._check_range("min_relevance", 0.0, 1.0)
+        self._check_range("categories", 0, MAX_CATEGORIES)
+        if self.method == "weighted" and self.levels != 1:
+            raise OptionsError("levels belongs to the method 'paths': choose that, or leave it out")
+        if self.method == "paths" and self.min_relevance:
+            raise OptionsError("the method 'paths' has no relevance: use 'weighted' to filter")
+
+    def _check_choice(self, name: str, choices: object) -> None:
+        value = getattr(self, name)
+        if value not in get_args(choices):
+            raise OptionsError(f"{name} must be {' or '.join(get_args(choices))}, not {value!r}")
+
+    def _check_range(self, name: str, low: float, high: float) -> None:
+        value = getattr(self, name)
+        if not (isinstance(value, (int, type(low))) and low <= value <= high):
+            kind = "a whole number" if isinstance(low, int) else "a number"
+            raise OptionsError(f"{name} must be {kind} from {low} to {high}, not {value!r}")

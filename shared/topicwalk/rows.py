@@ -1,0 +1,107 @@
+"""Sparse tables in compressed row form."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+NO_WEIGHTS = np.empty(0, np.float32)
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    """Where each run of the given lengths starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def gather(offsets: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The new offsets, and the old positions, of the items in runs `ids`."""
+    starts = offsets[ids]
+    lengths = offsets[1:][ids] - starts
+    taken = offsets_of(lengths)
+    return taken, np.repeat(starts - taken[:-1], lengths) + np.arange(taken[-1])
+
+
+class Rows(NamedTuple):
+    """Row `i` holds `targets[offsets[i]:offsets[i + 1]]`, with weights if there are any.
+
+    It is a tuple so that kernels can take it whole. `size` is the number of rows.
+    """
+
+    offsets: np.ndarray
+    targets: np.ndarray
+    weights: np.ndarray = NO_WEIGHTS
+
+    @classmethod
+    def from_pairs(
+        cls, sources: np.ndarray, targets: np.ndarray, size: int, weights: np.ndarray | None = None
+    ) -> Rows:
+        """Sort pairs into `size` rows. A repeated pair is kept once, its weights added up."""
+        from scipy.sparse import csr_array
+
+        values = np.ones(len(sources), bool) if weights is None else weights
+        width = int(np.max(targets, initial=0)) + 1
+        table = csr_array((values, (sources, targets)), shape=(size, width))
+        return cls.from_scipy(table, weighted=weights is not None)
+
+    @classmethod
+    def from_scipy(cls, table: csr_array, weighted: bool = True) -> Rows:
+        weights = table.data.astype(np.float32, copy=False) if weighted else NO_WEIGHTS
+        return cls(
+            table.indptr.astype(np.int64), table.indices.astype(np.int32, copy=False), weights
+        )
+
+    @classmethod
+    def empty(cls, size: int) -> Rows:
+        return cls(np.zeros(size + 1, np.int64), np.empty(0, np.int32))
+
+    @property
+    def size(self) -> int:
+        return len(self.offsets) - 1
+
+    def row(self, index: int) -> np.ndarray:
+        return self.targets[self.offsets[index] : self.offsets[index + 1]]
+
+    def row_weights(self, index: int) -> np.ndarray:
+        return self.weights[self.offsets[index] : self.offsets[index + 1]]
+
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def sources(self) -> np.ndarray:
+        """The row of each target."""
+        return np.repeat(np.arange(self.size, dtype=np.int32), self.lengths())
+
+    def take(self, ids: np.ndarray) -> Rows:
+        offsets, positions = gather(self.offsets, ids)
+        weights = self.weights[positions] if len(self.weights) else NO_WEIGHTS
+        return Rows(offsets, self.targets[positions], weights)
+
+    def where(self, keep: np.ndarray) -> Rows:
+        """The same rows with only the targets that the mask marks."""
+        weights = self.weights[keep] if len(self.weights) else NO_WEIGHTS
+        return Rows(offsets_of(keep)[self.offsets], self.targets[keep], weights)
+
+    def followed_by(self, other: Rows) -> Rows:
+        return Rows(
+            np.concatenate([self.offsets[:-1], other.offsets + self.offsets[-1]]),
+            np.concatenate([self.targets, other.targets]),
+            np.concatenate([self.weights, other.weights]),
+        )
+
+    def transposed(self, size: int) -> Rows:
+        """The table from targets to rows, where targets are below `size`."""
+        return Rows.from_scipy(self.to_scipy(size).T.tocsr(), weighted=len(self.weights) > 0)
+
+    def to_scipy(self, width: int) -> csr_array:
+        from scipy.sparse import csr_array
+
+        values = self.weights if len(self.weights) else np.ones(len(self.targets), np.float32)
+        narrow = len(self.targets) < 2**31  # Or SciPy would copy the targets to 64 bits.
+        offsets = self.offsets.astype(np.int32) if narrow else self.offsets
+        return csr_array((values, self.targets, offsets), shape=(self.size, width))

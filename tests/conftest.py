@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def topicwalk_home(tmp_path_factory):
+    """One home for the whole run, so the starter is compiled once, and none of the user's setup."""
+    base = tmp_path_factory.getbasetemp()
+    home = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "home"
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("TOPICWALK_")]:
+            patch.delenv(name)
+        patch.setenv("TOPICWALK_HOME", str(home))
+        yield home

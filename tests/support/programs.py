@@ -1,0 +1,27 @@
+"""The outside programs that tests start. `scripts/test` installs them."""
+
+import os
+import shutil
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+
+TOOLS = Path(__file__).parents[2] / ".tools"
+
+
+def missing(what):
+    """Skip the test by naming what it lacks. In CI nothing may be skipped."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+def need(program):
+    folders = [Path(sys.executable).parent, TOOLS / "conda" / "bin", os.environ["PATH"]]
+    return shutil.which(program, path=os.pathsep.join(map(str, folders))) or missing(program)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
