@@ -85,6 +85,9 @@ class Strings:
         offsets = self.offsets[start : stop + 1]
         return Strings(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
 
+    def batches(self, size: int = 200_000) -> Iterator[Strings]:
+        return (self.slice(start, start + size) for start in range(0, len(self), size))
+
     def take(self, ids: np.ndarray) -> Strings:
         if len(ids) > 100_000:  # Arrow needs no index per byte, but is slow to import.
             return Strings.from_arrow(self.to_arrow().take(ids))
