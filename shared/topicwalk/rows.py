@@ -77,6 +77,15 @@ class Rows(NamedTuple):
         """The row of each target."""
         return np.repeat(np.arange(self.size, dtype=np.int32), self.lengths())
 
+    def head(self, size: int) -> Rows:
+        """A view of the first rows."""
+        end = self.offsets[size]
+        return Rows(self.offsets[: size + 1], self.targets[:end], self.weights[:end])
+
+    def sums(self) -> np.ndarray:
+        """The total weight of each row."""
+        return np.bincount(self.sources(), self.weights, self.size)
+
     def take(self, ids: np.ndarray) -> Rows:
         offsets, positions = gather(self.offsets, ids)
         weights = self.weights[positions] if len(self.weights) else NO_WEIGHTS
@@ -105,3 +114,9 @@ class Rows(NamedTuple):
         narrow = len(self.targets) < 2**31  # Or SciPy would copy the targets to 64 bits.
         offsets = self.offsets.astype(np.int32) if narrow else self.offsets
         return csr_array((values, self.targets, offsets), shape=(self.size, width))
+
+    def strongest(self, count: int) -> Rows:
+        """The `count` heaviest targets of each row, heaviest first."""
+        order = np.lexsort((self.targets, -self.weights, self.sources()))
+        ranks = np.arange(len(order)) - np.repeat(self.offsets[:-1], self.lengths())
+        return Rows(self.offsets, self.targets[order], self.weights[order]).where(ranks < count)

@@ -7,7 +7,7 @@ that it was built with, since Unicode changes from one Python to the next.
 
 import functools
 import unicodedata
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,15 +32,16 @@ OPENER = 2048  # A capital after it may be only the start of a sentence.
 LAST = 0x323FF  # Past the last ideograph. It stands for every higher code point.
 BASE = 0x9E3779B97F4A7C15
 
+_MASK = 2**64 - 1
+_IDEOGRAPHS = ((0x3400, 0x4DBF), (0x4E00, 0x9FFF), (0x20000, 0x2F7FF), (0x30000, LAST - 1))
 _UNSPACED = (
     (0x0E00, 0x0EFF),  # Thai, Lao
     (0x1000, 0x109F),  # Myanmar
     (0x1100, 0x115F),  # the first letter of a Hangul syllable, since particles take no space
     (0x1780, 0x17FF),  # Khmer
     (0x3005, 0x312F),  # kana, Bopomofo
-    (0x3400, 0x9FFF),  # ideographs
-    (0xF900, 0xFAFF),
-    (0x20000, LAST),
+    (0xF900, 0xFAFF),  # compatibility ideographs
+    *_IDEOGRAPHS,
 )
 _SEPARATORS = {
     **dict.fromkeys("\u200b\r\u30fb\uff65\u0f0b", SPACE),
@@ -88,25 +89,35 @@ def _fold(character: str) -> str:
     return unicodedata.normalize("NFKD", lowered).translate(_DOTS)
 
 
+def _scatter(codes: Any) -> Any:
+    """Spread code points, one or an array of them, over 64 bits."""
+    spread = (codes + 1) * 0xD6E8FEB86659FD93 & _MASK
+    return (spread ^ spread >> 32) * 0xD6E8FEB86659FD93 & _MASK
+
+
 def _step(folded: str) -> tuple[int, int]:
     """Accents are only added in, so their order on a letter does not matter."""
     factor, term = 1, 0
     for character in folded:
         if not unicodedata.combining(character):
             factor, term = factor * BASE, term * BASE
-        scattered = (ord(character) + 1) * 0xD6E8FEB86659FD93 % 2**64
-        term += (scattered ^ scattered >> 32) * 0xD6E8FEB86659FD93
-    return factor % 2**64, term % 2**64
+        term += _scatter(ord(character))
+    return factor & _MASK, term & _MASK
 
 
 @functools.cache
 def current_alphabet() -> Alphabet:
     """The alphabet of this Python's Unicode."""
     kinds = np.full(LAST + 1, PAUSE, np.uint16)
-    factors, terms = np.ones((2, LAST + 1), np.uint64)
-    for code, character in enumerate(map(chr, range(LAST))):
+    factors = np.full(LAST + 1, BASE, np.uint64)
+    terms = _scatter(np.arange(LAST + 1, dtype=np.uint64))
+    for low, high in _IDEOGRAPHS:  # Two thirds of Unicode, with nothing to fold.
+        kinds[low : high + 1] = SOLO
+    for code in np.flatnonzero(kinds != SOLO).tolist():
+        character = chr(code)
         if unicodedata.category(character) not in ("Cn", "Co", "Cs"):
             folded = _fold(character)
             kinds[code] = _kind(character, folded)
-            factors[code], terms[code] = _step(folded)
+            if folded != character or kinds[code] == MARK:
+                factors[code], terms[code] = _step(folded)
     return Alphabet(frozen(kinds), frozen(factors), frozen(terms))

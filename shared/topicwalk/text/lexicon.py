@@ -47,6 +47,8 @@ class Spelled(NamedTuple):
     closed: np.ndarray  # Ends in a sign that belongs to it, as "U.S." does.
     token_keys: np.ndarray
     token_shapes: np.ndarray
+    token_starts: np.ndarray
+    token_ends: np.ndarray
     running_keys: np.ndarray  # The key of the phrase up to and including the token.
 
     def all_tokens(self, holds: np.ndarray) -> np.ndarray:
@@ -83,6 +85,8 @@ def _spell(
             shapes |= tokens.shapes[at]
             out.token_keys[written] = first_key(tokens, at)
             out.token_shapes[written] = tokens.shapes[at]
+            out.token_starts[written] = tokens.starts[at]
+            out.token_ends[written] = tokens.ends[at]
             out.running_keys[written] = key
             written += 1
         out.keys[phrase] = key
@@ -98,7 +102,7 @@ def spell(phrases: Strings, alphabet: Alphabet) -> Spelled:
     size, room = len(phrases), most_tokens(len(phrases.data)) + len(phrases)
     out = Spelled(
         *(np.empty(size, kind) for kind in (np.uint64, np.int32, np.uint8, np.bool_, np.bool_)),
-        *(np.empty(room, kind) for kind in (np.uint64, np.int16, np.uint64)),
+        *(np.empty(room, kind) for kind in (np.uint64, np.int16, np.int32, np.int32, np.uint64)),
     )
     written = _spell(phrases.data, phrases.offsets, alphabet, Tokens.room_for(phrases), out)
     return Spelled(*out[:5], *(column[:written] for column in out[5:]))

@@ -1,0 +1,102 @@
+"""An open pack."""
+
+from pathlib import Path
+
+import numpy as np
+
+from topicwalk.errors import PackError
+from topicwalk.pack.arrays import Arrays
+from topicwalk.pack.graph import Graph
+from topicwalk.pack.manifest import read_manifest
+from topicwalk.pack.names import Names
+from topicwalk.strings import Strings
+from topicwalk.text.alphabet import Alphabet
+from topicwalk.text.index import KeyIndex
+from topicwalk.text.lexicon import Lexicon
+
+# The flags of a phrase, above the lexicon's own.
+WORD = 4  # In the vocabulary, so its id is a word's id too.
+TELLING = 8  # A word with categories.
+ORDINARY = 16  # Usually written in lower case.
+CLOSED = 32  # Takes the sign that follows it, as "U.S." does.
+LINKABLE = 256  # Shifted left by a case: it can be a link when written so.
+
+# What an article is about, where its categories tell.
+WORK = 1  # A film, song or band, whose name may be any everyday phrase.
+PERSON = 2
+
+
+class Pack:
+    """Opening reads only the manifest and an index, whatever the pack's size."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = path.name
+        self.manifest = read_manifest(path)
+        file = path / self.manifest.data_file
+        if not file.is_file() or file.stat().st_size != self.manifest.size:
+            raise PackError(f"{file} is missing or cut short: build or copy the pack again")
+        self.arrays = arrays = Arrays(file)
+        self.alphabet = Alphabet(*(arrays[f"alphabet.{field}"] for field in Alphabet._fields))
+
+        self.categories = self._names("categories")
+        self.graph = Graph(
+            self.categories,
+            self._names("inherited"),
+            arrays.rows("parents"),
+            arrays.rows("children"),
+            arrays["maintenance"],
+            self.manifest.content_id,
+        )
+        self.parents = self.graph.parents.head(len(self.categories))
+        self.children = self.graph.children.head(len(self.categories))
+        self.maintenance = self.graph.maintenance[: len(self.categories)]
+        self.root = int(arrays["root"][0])
+        self.hidden = self._names("hidden")
+        self.aliases = self._names("aliases")
+        self.alias_targets = arrays["alias_targets"]
+        self.twins = arrays["twins"]  # The own namesake of each inherited category, or -1.
+
+        self.articles = self._names("articles")
+        self.memberships = arrays.rows("memberships")
+        self.article_kinds = arrays["article_kinds"]
+        self.redirects = self._names("redirects")
+        self.redirect_targets = arrays["redirect_targets"]
+        self.links = arrays.rows("links")
+        self.page_ids = arrays["page_ids"]
+
+        table = KeyIndex(arrays["lexicon.table.slots"], arrays["lexicon.table.keys"])
+        self.lexicon = Lexicon(table, arrays["lexicon.flags"])
+        self.words = arrays.rows("words")
+        # The articles that a phrase may mean, and for each case the chance of a link to each.
+        self.candidates = arrays.rows("candidates")
+        self.chances = arrays["chances"]
+        # The share of all articles, and of all words, that each category holds directly.
+        self.article_mass = arrays["article_mass"]
+        self.word_mass = arrays["word_mass"]
+
+    @property
+    def first_word(self) -> int:
+        return len(self.articles)
+
+    @property
+    def first_keyword(self) -> int:
+        return len(self.articles) + self.words.size
+
+    def find_article(self, title: str) -> int:
+        """The article of that title or redirect, or -1. An exact spelling goes first."""
+        article, redirect = self.articles.find(title), self.redirects.find(title)
+        if redirect >= 0 and (article < 0 or self.redirects[redirect] == title):
+            return int(self.redirect_targets[redirect])
+        return article
+
+    def find_articles(self, titles: Strings) -> np.ndarray:
+        """The article of each exact title or redirect, or -1."""
+        ids = self.articles.find_all(titles)
+        missing = np.flatnonzero(ids < 0)
+        redirects = self.redirects.find_all(titles.take(missing))
+        ids[missing[redirects >= 0]] = self.redirect_targets[redirects[redirects >= 0]]
+        return ids
+
+    def _names(self, name: str) -> Names:
+        return Names.load(self.arrays, name, self.alphabet)

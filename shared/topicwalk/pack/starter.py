@@ -1,0 +1,51 @@
+"""The starter pack, compiled from the tables in the package on first use."""
+
+import contextlib
+import hashlib
+import logging
+import os
+import unicodedata
+from pathlib import Path
+
+from topicwalk import __version__
+from topicwalk.errors import PackError
+from topicwalk.options import STARTER
+from topicwalk.pack.home import pack_folder
+from topicwalk.pack.pack import Pack
+from topicwalk.starter import about
+
+TABLES = Path(about.__file__).with_name("tables")
+
+
+def open_starter() -> Pack:
+    recipe = _recipe()
+    return _compiled(recipe) or _compile(recipe)
+
+
+def _recipe() -> str:
+    """Changes whenever a new compilation could differ. A gzip file ends in its own checksum."""
+    digest = hashlib.sha256(f"{__version__} {unicodedata.unidata_version}".encode())
+    for path in sorted(TABLES.glob("*.tsv.gz")):
+        with path.open("rb") as table:
+            table.seek(-8, os.SEEK_END)
+            digest.update(table.read())
+    return digest.hexdigest()[:16]
+
+
+def _compiled(recipe: str) -> Pack | None:
+    with contextlib.suppress(FileNotFoundError, PackError):
+        pack = Pack(pack_folder(STARTER))
+        if pack.manifest.recipe == recipe:
+            return pack
+    return None
+
+
+def _compile(recipe: str) -> Pack:
+    from topicwalk.pack.build import Origin, building, write_pack
+
+    with building(STARTER) as folder:
+        if pack := _compiled(recipe):  # Another process was first.
+            return pack
+        logging.getLogger(__name__).info("Compiling the starter pack. This happens only once.")
+        origin = Origin("en", about.SOURCE, "", list(about.NOTES), recipe)
+        return write_pack(TABLES, folder, origin, root=about.ROOT)

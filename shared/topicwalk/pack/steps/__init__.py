@@ -1,0 +1,1 @@
+"""The steps that turn plain tables into the arrays of a pack."""

@@ -1,0 +1,126 @@
+"""The chance that a phrase, written in a given case, is a link to each article.
+
+All the rules about letter case are applied here, once, so the annotator only reads a column. It
+also reads only the few likeliest articles, however many a phrase has been linked to.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topicwalk.pack.pack import CLOSED, LINKABLE, WORK
+from topicwalk.pack.steps.phrases import EMPTY, ENDS_IN_SIGN, EVERYDAY, SINGLE, TITLE, Phrases
+from topicwalk.rows import Rows, offsets_of
+from topicwalk.text.lexicon import CAPITALIZED, LOWER_CASE, UNSURE
+
+CANDIDATES_PER_CASE = 4
+# The least chance of being a link at all, by case. A capital is itself a sign of a name.
+MIN_CHANCE = np.array([0.02, 0.02, 0.02, 0.02])
+_UNCOUNTED_CHANCE = 0.5  # Of a phrase whose pages were not counted.
+_UNCOUNTED_EVERYDAY_CHANCE = 0.1  # The same for one ordinary word.
+_BORROWED = 0.5  # How much links in one case say about another.
+_PHRASES_AT_ONCE = 1_000_000
+
+
+@dataclass
+class Candidates:
+    """`chances` has a column for each case, holding 255 times the square root of the chance."""
+
+    articles: Rows
+    chances: np.ndarray
+    flags: np.ndarray
+
+
+def choose_candidates(phrases: Phrases, article_kinds: np.ndarray) -> Candidates:
+    count = len(phrases.traits)
+    pairs = phrases.phrases.astype(np.int64) << 32 | phrases.articles
+    order = np.argsort(pairs)
+    bounds = offsets_of(np.bincount(phrases.phrases, minlength=count))
+    flags = np.where(phrases.traits & ENDS_IN_SIGN, CLOSED, 0).astype(np.uint16)
+    lengths = np.zeros(count, np.int32)
+    articles, chances = [np.empty(0, np.int32)], [np.empty((0, UNSURE + 1), np.uint8)]
+    for first in range(0, count, _PHRASES_AT_ONCE):
+        rows = order[bounds[first] : bounds[min(first + _PHRASES_AT_ONCE, count)]]
+        if not len(rows):
+            continue
+        part = _Pairs(phrases, pairs[rows], rows, article_kinds)
+        chance = part.chances()
+        linkable = part.by_phrase(chance) >= MIN_CHANCE[:, None]
+        keep = (linkable & (chance > 0) & part.likeliest(chance)).any(axis=0)
+        articles.append(part.articles[keep])
+        chances.append(np.ceil(255 * np.sqrt(chance[:, keep].T)).astype(np.uint8))
+        lengths[part.phrases[part.starts]] = np.add.reduceat(keep.astype(np.int32), part.starts)
+        for case in range(UNSURE + 1):
+            flags[part.phrases[linkable[case]]] |= LINKABLE << case
+    table = Rows(offsets_of(lengths), np.concatenate(articles))
+    return Candidates(table, np.concatenate(chances), flags)
+
+
+class _Pairs:
+    """The distinct (phrase, article) pairs of a range of phrases, sorted."""
+
+    def __init__(
+        self, source: Phrases, pairs: np.ndarray, rows: np.ndarray, article_kinds: np.ndarray
+    ) -> None:
+        new = np.diff(pairs, prepend=-1) != 0
+        self.phrases = (pairs[new] >> 32).astype(np.int32)
+        self.articles = pairs[new].astype(np.int32)
+        self.starts = np.flatnonzero(np.diff(self.phrases, prepend=-1))
+        self.sizes = np.diff(self.starts, append=len(self.phrases))
+        size = len(self.phrases)
+        cells = source.ways[rows].astype(np.int64) * size + np.cumsum(new) - 1
+        ways = np.bincount(cells, source.links[rows], 2 * TITLE * size).reshape(-1, size)
+        self.anchors, self.titles = ways[:UNSURE], np.minimum(ways[TITLE:], 1)
+        self.traits = source.traits[self.phrases]
+        self.pages = source.pages[:, self.phrases]
+        self.work = article_kinds[self.articles] == WORK
+
+    def by_phrase(self, values: np.ndarray) -> np.ndarray:
+        """For each pair, the total over all pairs of its phrase."""
+        return np.repeat(np.add.reduceat(values, self.starts, axis=-1), self.sizes, axis=-1)
+
+    def likeliest(self, chance: np.ndarray) -> np.ndarray:
+        keep = np.ones(chance.shape, bool)
+        crowded = np.flatnonzero(np.repeat(self.sizes > CANDIDATES_PER_CASE, self.sizes))
+        phrases = self.phrases[crowded]
+        ranks = np.arange(len(crowded)) - np.searchsorted(phrases, phrases)
+        for case, row in enumerate(chance):
+            keep[case, crowded[np.lexsort((-row[crowded], phrases))]] = ranks < CANDIDATES_PER_CASE
+        return keep
+
+    def chances(self) -> np.ndarray:
+        """Cases by pairs."""
+        single, everyday, empty = (self.traits & trait != 0 for trait in (SINGLE, EVERYDAY, EMPTY))
+        links = self._links()
+        totals = self.by_phrase(links)
+        uncounted = np.where(single & everyday, _UNCOUNTED_EVERYDAY_CHANCE, _UNCOUNTED_CHANCE)
+        any_case = self.pages.max(axis=0)
+        any_case = np.where(any_case > 0, any_case, totals.sum(axis=0) / uncounted)
+        # The 1 keeps a phrase that was seen once, as a link, from being certain.
+        pages = np.maximum(np.where(self.pages > 0, self.pages, any_case), totals) + 1
+        lower, capital, acronym = links / pages
+
+        # In lower case, "inception" is no film and "take that" no band, but "paris" is Paris.
+        unmistakable = ~everyday | ~(single | self.work | empty)
+        as_name = links[CAPITALIZED:].sum(axis=0) / np.maximum(pages.max(axis=0), any_case)
+        written_lower = np.maximum(lower, _BORROWED * as_name * unmistakable)
+        written_capital = np.maximum(lower, capital + _BORROWED * acronym * ~everyday)
+        written_acronym = np.maximum(acronym, _BORROWED * written_capital * ~(single & empty))
+        written_unsure = np.where(unmistakable, written_capital, written_lower)
+        chance = np.stack([written_lower, written_capital, written_acronym, written_unsure])
+        chance[[LOWER_CASE, UNSURE]] *= ~empty
+        chance[CAPITALIZED] *= ~(empty & single)
+        return np.minimum(chance, 1)
+
+    def _links(self) -> np.ndarray:
+        """Anchors by case, and each title as one more link.
+
+        The capital that starts every title says nothing. So "Music" also counts in lower case,
+        unless it is a work, or counts of anchors and pages show how the phrase is written.
+        """
+        links = self.anchors + self.titles[:UNSURE]
+        links[CAPITALIZED] += self.titles[UNSURE]
+        shown = (self.by_phrase(self.anchors.sum(axis=0)) > 0) & (self.pages.max(axis=0) > 0)
+        unshown = self.titles[UNSURE] * (1 + self.anchors[CAPITALIZED]) * ~(shown | self.work)
+        links[LOWER_CASE] += unshown
+        return links

@@ -1,0 +1,165 @@
+"""The order of the steps, and the arrays that each one writes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from topicwalk.errors import PackError
+from topicwalk.pack.arrays import ArrayWriter
+from topicwalk.pack.names import Names
+from topicwalk.pack.pack import ORDINARY, TELLING, WORD, Pack
+from topicwalk.pack.steps.candidates import choose_candidates
+from topicwalk.pack.steps.derived_words import derived_words
+from topicwalk.pack.steps.pages import Articles, Categories, known_pairs, read_pages
+from topicwalk.pack.steps.phrases import article_kinds, gather_phrases
+from topicwalk.pack.steps.roots import choose_root, descend, offer_roots
+from topicwalk.pack.steps.titles import joined
+from topicwalk.pack.steps.words import Words, inherit_words, listed_words, number_words
+from topicwalk.pack.tables import Tables
+from topicwalk.strings import Strings
+from topicwalk.text.alphabet import current_alphabet
+from topicwalk.text.lexicon import LexiconBuilder
+
+
+class Compiler:
+    def __init__(
+        self,
+        tables: Tables,
+        writer: ArrayWriter,
+        language: str,
+        starter: Pack | None,
+        progress: Callable[[str], None] | None,
+    ) -> None:
+        self._tables = tables
+        self._writer = writer
+        self._language = language
+        self._starter = starter
+        self._report = progress or (lambda step: None)
+        self._lexicon = LexiconBuilder()
+        self._facts: dict[str, Any] = {}
+
+    def run(self, root_name: str | None, min_reach: float) -> dict[str, Any]:
+        """Write every array, and return what the manifest says about them."""
+        self._report("Reading categories and articles")
+        categories, articles = read_pages(self._tables)
+        self._report("Building the category graph")
+        root = self._find_root(categories, articles, root_name, min_reach)
+        size = self._write_graph(categories)
+        self._write_articles(articles, categories, size)
+        self._report("Weighing words")
+        words = self._read_words(articles, categories, root)
+        self._report("Weighing phrases")
+        self._write_phrases(articles, categories, words, size)
+        self._report("Saving")
+        self._writer.add("alphabet", current_alphabet())
+        return self._facts
+
+    def _find_root(
+        self, categories: Categories, articles: Articles, name: str | None, min_reach: float
+    ) -> int:
+        names, parents = categories.names, categories.parents
+        children = parents.transposed(parents.size)
+        root = choose_root(name, names, parents, children)
+        categories.maintenance[root] = False
+        below = np.zeros(parents.size, bool)
+        below[descend(children, root)[0]] = True
+        if below.mean() < min_reach:
+            raise PackError(
+                f"only {below.sum():,} of {len(below):,} categories reach the root {names[root]!r}:"
+                " the input is incomplete, or another --root is needed. "
+                + offer_roots(names, parents, children)
+            )
+        members = articles.memberships
+        reaching = np.count_nonzero(members.where(below[members.targets]).lengths())
+        self._facts.update(
+            root=names[root],
+            reach=round(float(below.mean()), 4),
+            article_reach=round(int(reaching) / max(int(np.count_nonzero(members.lengths())), 1), 4),
+            categories=len(names),
+            edges=len(parents.targets),
+        )
+        self._writer.add("root", np.array([root]))
+        return root
+
+    def _write_graph(self, categories: Categories) -> int:
+        """The starter's graph goes beside the pack's own, for the inherited words to walk."""
+        parents, maintenance = categories.parents, categories.maintenance
+        aliases, alias_targets = categories.aliases, categories.alias_targets
+        inherited = Names.of(Strings.from_list([]))
+        if starter := self._starter:
+            first, inherited = parents.size, starter.categories
+            shifted = starter.parents._replace(targets=starter.parents.targets + first)
+            parents = parents.followed_by(shifted)
+            maintenance = np.concatenate([maintenance, starter.maintenance])
+            aliases = Strings.concatenate([aliases, starter.aliases])
+            alias_targets = np.concatenate([alias_targets, starter.alias_targets + first])
+        categories.names.save(self._writer, "categories")
+        categories.hidden.save(self._writer, "hidden")
+        inherited.save(self._writer, "inherited")
+        Names.of(aliases).save(self._writer, "aliases")
+        self._writer.add("alias_targets", alias_targets)
+        self._writer.add("twins", categories.names.find_all(inherited))
+        self._writer.add("parents", parents)
+        self._writer.add("children", parents.transposed(parents.size))
+        self._writer.add("maintenance", maintenance)
+        return parents.size
+
+    def _write_articles(self, articles: Articles, categories: Categories, size: int) -> None:
+        Names.of(articles.names).save(self._writer, "articles")
+        Names.of(articles.redirects).save(self._writer, "redirects")
+        self._writer.add("redirect_targets", articles.redirect_targets)
+        self._writer.add("page_ids", articles.page_ids)
+        members = articles.memberships
+        self._writer.add("memberships", members)
+        topical = members.where(~categories.maintenance[members.targets])
+        shares = np.repeat(1 / np.maximum(topical.lengths(), 1), topical.lengths())
+        self._write_mass("article_mass", topical.targets, shares, size)
+
+        ends = [
+            [articles.catalogue.find(batch.strings(column)) for column in ("source", "target")]
+            for batch in self._tables.read("links")
+        ]
+        sources, targets = joined(end.pop(0) for end in ends), joined(end.pop() for end in ends)
+        links = known_pairs(sources, targets, members.size, loops=False)
+        self._writer.add("links", links)
+        self._facts.update(
+            articles=members.size, memberships=len(members.targets), links=len(links.targets)
+        )
+
+    def _write_mass(self, name: str, categories: np.ndarray, shares: np.ndarray, size: int) -> None:
+        mass = np.bincount(categories, shares, size)
+        self._writer.add(name, (mass / (mass.sum() or 1)).astype(np.float32))
+
+    def _read_words(self, articles: Articles, categories: Categories, root: int) -> Words:
+        listed = "words" in self._tables
+        if listed:
+            batches = listed_words(self._tables, categories.catalogue)
+        else:
+            batches = derived_words(self._tables, articles, categories, root, self._language)
+        words = number_words(batches, self._lexicon)
+        if self._starter:
+            return inherit_words(words, self._starter, self._lexicon, len(categories.names), listed)
+        return words
+
+    def _write_phrases(
+        self, articles: Articles, categories: Categories, words: Words, size: int
+    ) -> None:
+        table = words.categories
+        self._writer.add("words", table)
+        self._write_mass("word_mass", table.targets, table.weights, size)
+        kinds = article_kinds(articles, categories.names)
+        self._writer.add("article_kinds", kinds)
+        phrases = gather_phrases(self._tables, articles, words, self._lexicon, self._language)
+        candidates = choose_candidates(phrases, kinds)
+        named = np.count_nonzero(np.bincount(phrases.phrases))
+        self._facts.update(phrases=int(named), words=table.size)
+        del phrases
+        self._writer.add("candidates", candidates.articles)
+        self._writer.add("chances", candidates.chances)
+
+        lexicon = self._lexicon.finish()
+        lexicon.flags[: len(candidates.flags)] |= candidates.flags
+        word_flags = WORD | TELLING * (table.lengths() > 0) | ORDINARY * words.ordinary
+        lexicon.flags[: table.size] |= word_flags.astype(np.uint16)
+        self._writer.add("lexicon", lexicon)

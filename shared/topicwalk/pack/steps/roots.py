@@ -1,0 +1,43 @@
+"""Which category is the root, and what reaches it."""
+
+import numpy as np
+from scipy.sparse.csgraph import breadth_first_order
+
+from topicwalk.errors import PackError
+from topicwalk.pack.names import Names
+from topicwalk.rows import Rows
+
+# The English and the Simple English Wikipedia have more above these, but nothing topical.
+_KNOWN = ("Main topic classifications", "Articles")
+_TRIED = 30
+_OFFERED = 8
+
+
+def descend(children: Rows, top: int) -> tuple[np.ndarray, np.ndarray]:
+    """The categories at or below `top`, nearest first, and the parent that led to each."""
+    return breadth_first_order(children.to_scipy(children.size), top)
+
+
+def choose_root(wanted: str | None, names: Names, parents: Rows, children: Rows) -> int:
+    tops = np.flatnonzero((parents.lengths() == 0) & (children.lengths() > 0))
+    if wanted is not None:
+        spellings = (wanted, wanted.partition(":")[2])
+        found, problem = map(names.find, spellings), f"there is no visible category {wanted!r}"
+    else:
+        known = (top for top in map(names.find, _KNOWN) if top >= 0 and len(children.row(top)))
+        found, problem = iter([*known, *tops[: len(tops) == 1]]), "cannot tell the root category"
+    for root in found:
+        if root >= 0:
+            return int(root)
+    raise PackError(f"{problem}: name one with --root. {offer_roots(names, parents, children)}")
+
+
+def offer_roots(names: Names, parents: Rows, children: Rows) -> str:
+    """Try the categories without parents that have the most within two steps below them."""
+    fanout = children.lengths()
+    below = fanout + np.bincount(children.sources(), fanout[children.targets], children.size)
+    tried = np.lexsort((-below, (parents.lengths() > 0) | (fanout == 0)))[:_TRIED].tolist()
+    reach = {top: len(descend(children, top)[0]) for top in tried}
+    best = sorted(reach, key=lambda top: -reach[top])[:_OFFERED]
+    offers = (f"{names[top]!r} ({reach[top]:,})" for top in best)
+    return f"Candidates, with how many categories each holds: {', '.join(offers)}"
