@@ -1,0 +1,117 @@
+"""From one input to the plain files inside it, through compression and archives."""
+
+from collections.abc import Generator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from topicwalk.documents import limits
+from topicwalk.documents.compression import compression_of, decompressor, inner_name, unpacked
+from topicwalk.documents.inputs import wanted
+from topicwalk.documents.streams import Stream, buffered, damaged, head_of, random_access
+from topicwalk.errors import InputError, LimitError
+
+_OFFICE_PARTS = {
+    "word/document.xml": "docx",
+    "xl/workbook.xml": "xlsx",
+    "xl/workbook.bin": "xlsx",
+    "content.xml": "xlsx",
+}
+
+
+class File(NamedTuple):
+    """`alone` says that no other file shares its archive. `format` is set if already certain."""
+
+    name: str
+    stream: Stream
+    alone: bool = True
+    format: str | None = None
+
+
+Members = Generator[File, None, None]
+
+
+def unpack(file: File, expansion: limits.Expansion, depth: int = 0) -> Members:
+    """Each file can be read until the next one is asked for."""
+    if depth > limits.MAX_ARCHIVE_DEPTH:
+        raise LimitError(
+            f"{file.name}: packed in more than the limit of {limits.MAX_ARCHIVE_DEPTH} layers; "
+            "unpack it first"
+        )
+    head = head_of(file.stream)
+    if kind := compression_of(head):
+        members = _compressed(file, kind)
+    elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        kind, members = "zip", _zip(file)
+    elif head.startswith(b"7z\xbc\xaf\x27\x1c"):
+        kind, members = "7z", _seven_zip(file)
+    elif head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
+        kind, members = "tar", _tar(file)
+    else:
+        yield file
+        return
+    with closing(members):
+        for member in members:
+            if member.format:
+                yield member
+            else:
+                stream = buffered(unpacked(member.stream, kind, count=expansion.add))
+                yield from unpack(member._replace(stream=stream), expansion, depth + 1)
+
+
+def _member(archive: File, name: str, content: Any, alone: bool) -> File:
+    return File(f"{archive.name}/{name.removeprefix('./')}", content, alone and archive.alone)
+
+
+def _compressed(file: File, kind: str) -> Members:
+    with decompressor(file.stream, kind) as content:
+        yield file._replace(name=inner_name(file.name), stream=content)
+
+
+def _zip(file: File) -> Members:
+    import zipfile
+
+    with random_access(file.stream) as data:
+        with damaged("zip archive"):
+            archive = zipfile.ZipFile(data)
+        listed = set(archive.namelist())
+        if listed & {"[Content_Types].xml", "mimetype"}:
+            kind = next((kind for part, kind in _OFFICE_PARTS.items() if part in listed), None)
+            if kind is None:
+                raise InputError("this kind of document cannot be read; save it as PDF or DOCX")
+            data.seek(0)
+            yield file._replace(stream=data, format=kind)
+            return
+        names = set(_documents([name for name in listed if not name.endswith("/")]))
+        entries = [entry for entry in archive.infolist() if entry.filename in names]
+        for entry in sorted(entries, key=lambda entry: entry.filename):
+            if entry.flag_bits & 1:
+                raise InputError("the zip archive needs a password; unpack it first")
+            with damaged("zip archive"):
+                content = archive.open(entry)
+            with content:
+                yield _member(file, entry.filename, content, len(entries) == 1)
+
+
+def _seven_zip(file: File) -> Members:
+    from topicwalk.documents.seven_zip import SevenZip
+
+    with random_access(file.stream) as data, SevenZip(data) as archive:
+        names = _documents(archive.names())
+        with closing(archive.extract(names)) as contents:
+            for name, content in contents:
+                yield _member(file, name, content, len(names) == 1)
+
+
+def _tar(file: File) -> Members:
+    import tarfile
+
+    with damaged("tar archive"), tarfile.open(fileobj=file.stream, mode="r|") as archive:
+        for entry in archive:
+            if entry.isfile() and wanted([entry.name]) and (content := archive.extractfile(entry)):
+                yield _member(file, entry.name, content, alone=False)
+
+
+def _documents(names: list[str]) -> list[str]:
+    if not (chosen := wanted(names)):
+        raise InputError("the archive holds no files")
+    return chosen

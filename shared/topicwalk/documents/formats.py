@@ -1,0 +1,113 @@
+"""Which reader a file needs: by its signature, then its ending, then how its text starts."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import PurePosixPath
+
+from topicwalk.documents.columns import TEXT_NAMES, fold
+from topicwalk.documents.encoding import check_text, decode_part, marked_encoding, text_stream
+from topicwalk.documents.options import ReadOptions
+from topicwalk.documents.records import Records, Request
+from topicwalk.documents.streams import head_of
+from topicwalk.errors import InputError
+
+# Imported on use: each format brings libraries or kernels of its own.
+_READERS = {
+    "jsonl": ("json_rows", "read_json_lines"),
+    "json": ("json_rows", "read_json"),
+    "csv": ("delimited", "read_csv"),
+    "tsv": ("delimited", "read_tsv"),
+    "parquet": ("parquet", "read_parquet"),
+    "xlsx": ("workbook", "read_workbook"),
+    "xml": ("xml_dumps", "read_xml"),
+    "cirrus": ("wiki", "read_cirrus"),
+    "text": ("plain", "read_text"),
+    "lines": ("plain", "read_lines"),
+    "markdown": ("plain", "read_markdown"),
+    "html": ("pages", "read_html"),
+    "pdf": ("pages", "read_pdf"),
+    "docx": ("pages", "read_docx"),
+}
+_BINARY = ("parquet", "xlsx", "pdf", "docx")
+_ENDINGS = {
+    **{name: name for name in ("jsonl", "json", "csv", "tsv", "xml", "html", *_BINARY)},
+    "ndjson": "jsonl",
+    "tab": "tsv",
+    "htm": "html",
+    "xhtml": "html",
+    "xls": "xlsx",
+    "md": "markdown",
+    "markdown": "markdown",
+    "txt": "text",
+}
+_SIGNATURES = re.compile(rb"(?P<parquet>PAR1[\x00-\x1f])|(?P<pdf>\s*%PDF-\d)")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_NOT_DOCUMENTS = {
+    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|\s*<svg\b",
+    "sound or video": rb"ID3[\x02-\x04]|OggS\x00|fLaC[\x00\x80]|RIFF....(?:WAVE|AVI )|\x00...ftyp",
+    "a RAR archive": rb"Rar!\x1a",
+    "rich text (RTF)": rb"\{\\rtf",
+}
+_STARTS = re.compile(
+    rb"\s*(?:(?P<json>\{\s*[\"}]|\[\s*(?:\{|\"[^\"\n]*\"\s*[,\]]))"
+    rb"|(?:<\?xml[^>]*>\s*)?(?P<html><!doctype html|<html|<head>|<body)"
+    rb"|(?P<xml><\?xml|<mediawiki|<posts))",
+    re.IGNORECASE,
+)
+
+
+def read(request: Request, known: str | None) -> Iterator[Records]:
+    options, head = request.options, head_of(request.stream)
+    ending = _ENDINGS.get(PurePosixPath(request.name).suffix[1:].lower())
+    kind = known or _signed(head, ending) or options.format or ending
+    if not head and kind not in (None, "text", "markdown", "html"):
+        raise InputError("the file is empty")
+    if kind not in _BINARY:
+        request = replace(request, stream=text_stream(request.stream, options.encoding))
+        declares = kind == "html" and not options.encoding and not marked_encoding(head)
+        head = head_of(request.stream).removeprefix(codecs.BOM_UTF8)
+        if not (declares and b"charset" in head.lower()):
+            check_text(head, request.note)
+        kind = _text_format(kind, head, options)
+    module, function = _READERS[kind]
+    return getattr(import_module(f"topicwalk.documents.{module}"), function)(request)
+
+
+def _signed(head: bytes, ending: str | None) -> str | None:
+    for kind, signature in _NOT_DOCUMENTS.items():
+        if re.match(signature, head, re.DOTALL):
+            raise InputError(f"this is {kind}, which cannot be read as a document")
+    if head.startswith(_OLD_OFFICE):
+        if ending != "xlsx":
+            raise InputError("this is an old or locked Office file; save it as DOCX or XLSX")
+        return ending
+    match = _SIGNATURES.match(head)
+    return match.lastgroup if match else None
+
+
+def _text_format(kind: str | None, head: bytes, options: ReadOptions) -> str:
+    if options.lines and kind in (None, "text", "markdown", "csv", "tsv"):
+        return "lines"
+    if kind is None and (match := _STARTS.match(head)):
+        kind = match.lastgroup
+    if kind in (None, "text") and not options.format and _starts_as_table(head, options):
+        return "csv"
+    if kind in ("json", "jsonl") and re.match(rb'\s*\{\s*"index"\s*:\s*\{', head):
+        from topicwalk.sources import cirrus
+
+        if cirrus.looks_like(head) and b'"namespace"' in head:
+            return "cirrus"
+    return kind or "text"
+
+
+def _starts_as_table(head: bytes, options: ReadOptions) -> bool:
+    """Whether the first line is plainly a header, as on a pipe or in Excel's "Unicode Text"."""
+    line = decode_part(re.split(rb"[\r\n]", head[:4096], maxsplit=1)[0])
+    names = [fold(cell) for cell in re.split(r"[,;\t]", line)]
+    if options.text_fields:
+        return fold(options.text_fields[0]) in names
+    short = len(names) > 1 and all(len(name) < 30 for name in names) and ", " not in line
+    return short and not {"id", *TEXT_NAMES}.isdisjoint(names)

@@ -1,0 +1,31 @@
+"""How much input is too much."""
+
+from collections.abc import Callable
+
+from topicwalk.errors import LimitError
+
+MAX_DOCUMENT_BYTES = 64 << 20
+MAX_ARCHIVE_DEPTH = 4  # A .tar.gz is two layers.
+MAX_VALUE_DEPTH = 64
+MAX_SHEET_CELLS = 50_000_000
+FREE_EXPANSION = 256 << 20
+MAX_EXPANSION_RATIO = 200
+
+TOO_LARGE = f"larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MiB for one document; split it"
+
+
+class Expansion:
+    """Counts what one input unpacks to, over all its layers, against what was read of it."""
+
+    def __init__(self, name: str, packed: Callable[[], int]) -> None:
+        self._name = name
+        self._packed = packed
+        self._unpacked = 0
+
+    def add(self, size: int) -> None:
+        self._unpacked += size
+        if self._unpacked > FREE_EXPANSION + MAX_EXPANSION_RATIO * self._packed():
+            raise LimitError(
+                f"{self._name}: expands past the limit of {FREE_EXPANSION >> 20} MiB plus "
+                f"{MAX_EXPANSION_RATIO} times its own size; if you trust it, unpack it first"
+            )

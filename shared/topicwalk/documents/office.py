@@ -1,0 +1,15 @@
+"""The XML parts inside an Office file."""
+
+import zipfile
+from collections.abc import Iterator
+
+from topicwalk.documents.limits import Expansion
+from topicwalk.documents.streams import BLOCK_BYTES
+
+
+def read_part(archive: zipfile.ZipFile, name: str, expansion: Expansion) -> Iterator[bytes]:
+    """The part's bytes, counted against the limit on expansion."""
+    with archive.open(name) as part:
+        while chunk := part.read(BLOCK_BYTES):
+            expansion.add(len(chunk))
+            yield chunk

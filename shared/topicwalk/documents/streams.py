@@ -1,0 +1,166 @@
+"""Byte streams: looking ahead, skipping, and cutting into blocks of whole records."""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO, Any, NamedTuple
+
+from topicwalk.documents import limits
+from topicwalk.errors import InputError, TopicwalkError
+
+HEAD_BYTES = 64 << 10
+BLOCK_BYTES = 1 << 20
+
+Stream = io.BufferedReader
+
+
+@contextmanager
+def damaged(kind: str, name: str = "") -> Iterator[None]:
+    """Turn whatever a library raises about bad input into one message."""
+    try:
+        yield
+    except (TopicwalkError, MemoryError):
+        raise
+    except Exception as error:
+        problem = f"the {kind} is cut off or damaged ({error}); fetch or save it again"
+        raise InputError(f"{name}: {problem}" if name else problem) from error
+
+
+class Pulled(io.RawIOBase):
+    """A stream over a `read` function. It fills every read, so pipes behave like files."""
+
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+        self.position = 0
+        self.total = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self.position
+
+    def readinto(self, buffer: Any) -> int:
+        view, size = memoryview(buffer), 0
+        while size < len(view) and (data := self._read(len(view) - size)):
+            view[size : size + len(data)] = data
+            size += len(data)
+        self.position += size
+        self.total += size
+        return size
+
+
+class Metered(Pulled):
+    """An input's own bytes. It keeps their `failure`, which parsers would report as damage."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(lambda size: self._call(file.read, size))
+        self._file = file
+        self._seekable = hasattr(file, "seekable") and file.seekable() and file.tell() == 0
+        self.failure: Exception | None = None
+
+    def seekable(self) -> bool:
+        return self._seekable
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._file.seek(offset, whence)
+        self.position = self._file.tell()
+        return self.position
+
+    def _call(self, read: Callable[[int], bytes], size: int) -> bytes:
+        try:
+            return read(size)
+        except Exception as error:
+            self.failure = error
+            raise
+
+
+def at_most(read: Callable[[int], bytes]) -> Callable[[int], bytes]:
+    """Hand out no more than is asked for, from a `read` that may give more."""
+    held = io.BytesIO()
+
+    def limited(size: int) -> bytes:
+        nonlocal held
+        if not (data := held.read(size)):
+            held = io.BytesIO(read(size))
+            data = held.read(size)
+        return data
+
+    return limited
+
+
+def buffered(raw: io.RawIOBase) -> Stream:
+    return io.BufferedReader(raw, HEAD_BYTES)
+
+
+def head_of(stream: Stream) -> bytes:
+    """The first bytes of a stream that has not been read yet. They stay to be read."""
+    return stream.peek(HEAD_BYTES)
+
+
+def skip_to(stream: Stream, offset: int) -> None:
+    if stream.seekable():
+        stream.seek(offset)
+    while (left := offset - stream.tell()) > 0 and stream.read(min(left, BLOCK_BYTES)):
+        pass
+
+
+@contextmanager
+def random_access(stream: Stream) -> Iterator[IO[bytes]]:
+    """The stream itself if it can seek, or else a temporary copy."""
+    if stream.seekable():
+        yield stream
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy, BLOCK_BYTES)
+        copy.seek(0)
+        yield copy
+
+
+class Block(NamedTuple):
+    """Whole records. `data` is None in place of one record that is past the size limit."""
+
+    offset: int
+    data: bytes | None
+
+
+def line_ends(chunk: bytes) -> tuple[int, int]:
+    """Where the first and the last line of `chunk` end, or -1."""
+    if (first := chunk.find(b"\n")) >= 0:
+        return first + 1, chunk.rfind(b"\n") + 1
+    if (first := chunk.find(b"\r", 0, -1)) >= 0:  # A final \r may be half of a \r\n.
+        return first + 1, chunk.rfind(b"\r", 0, -1) + 1
+    return -1, -1
+
+
+def blocks(
+    read: Callable[[int], bytes],
+    offset: int,
+    boundaries: Callable[[bytes], tuple[int, int]] = line_ends,
+) -> Iterator[Block]:
+    """Cut what `read` gives at the boundaries of records, holding no more than the limit."""
+    held: list[bytes | memoryview] = []
+    size = 0
+    while chunk := read(BLOCK_BYTES):
+        first, last = boundaries(chunk)
+        view = memoryview(chunk)
+        if first < 0:
+            size += len(chunk)
+            held = [*held, chunk] if size <= limits.MAX_DOCUMENT_BYTES else []
+            continue
+        if size + first > limits.MAX_DOCUMENT_BYTES:
+            yield Block(offset, None)
+            yield Block(offset + size + first, chunk[first:last])
+        else:
+            yield Block(offset, b"".join([*held, view[:last]]))
+        offset += size + last
+        held, size = [view[last:]], len(chunk) - last
+    if size:
+        yield Block(offset, b"".join(held) if size <= limits.MAX_DOCUMENT_BYTES else None)
+
+
+def split_lines(data: bytes) -> list[bytes]:
+    """Like `splitlines`, which is several times slower on long lines."""
+    return data.splitlines(keepends=True) if b"\r" in data else io.BytesIO(data).readlines()

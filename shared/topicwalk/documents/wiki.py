@@ -1,0 +1,98 @@
+"""The articles of a MediaWiki or CirrusSearch dump. Redirects and other pages are left out."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from topicwalk.documents import limits
+from topicwalk.documents.records import Position, Records, Request
+from topicwalk.documents.streams import BLOCK_BYTES, Pulled, blocks, buffered, skip_to, split_lines
+from topicwalk.errors import InputError, LimitError
+from topicwalk.sources import cirrus
+from topicwalk.sources.site import ARTICLE
+from topicwalk.strings import Strings
+
+_COLUMNS = ["id", "title", "text"]
+_TEXT = ("title", "text")
+
+
+def read_mediawiki(request: Request) -> Iterator[Records]:
+    from topicwalk.sources.mediawiki import XmlDump
+    from topicwalk.sources.wikitext import plain_texts
+
+    dump = XmlDump(buffered(Pulled(_Bounded(request).read)), "the dump")
+    passed = 0
+    for pages in _runs(page for page in dump if page.namespace == ARTICLE and not page.redirect):
+        start = None if passed else Position()
+        records = Records([*_COLUMNS, "wikitext"], unit="article", start=start, text_fields=_TEXT)
+        texts = plain_texts(Strings.from_list(page.text for page in pages), dump.site)
+        for page, text in zip(pages, texts, strict=True):
+            passed += 1
+            row = {"id": page.id or page.title, "title": page.title, "text": text}
+            records.add(passed, row | {"wikitext": page.text})
+        yield records
+
+
+def _runs(pages: Iterator[Any]) -> Iterator[list[Any]]:
+    """About a block of pages at a time, and the ones before a fault too."""
+    run, size = [], 0
+    try:
+        for page in pages:
+            run.append(page)
+            size += len(page.text) + len(page.title)
+            if size >= BLOCK_BYTES:
+                yield run
+                run, size = [], 0
+    except InputError:
+        yield run
+        raise
+    yield run
+
+
+class _Bounded:
+    """The XML parser holds a whole revision, so one past the limit must not reach it."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._open_bytes = 0
+
+    def read(self, size: int) -> bytes:
+        data = self._request.stream.read(size)
+        self._open_bytes = 0 if b"</revision>" in data else self._open_bytes + len(data)
+        if self._open_bytes > limits.MAX_DOCUMENT_BYTES:
+            raise LimitError(f"{self._request.name}: a page is {limits.TOO_LARGE}")
+        return data
+
+
+def read_cirrus(request: Request) -> Iterator[Records]:
+    skip_to(request.stream, request.start.offset)
+    number, action = request.start.passed, b""
+    for offset, data in blocks(request.stream.read, request.start.offset):
+        # A page needs its action line, which may have been the last of the block before.
+        start = Position(offset - len(action), number - bool(action))
+        records = Records([*_COLUMNS, "categories"], start=start, text_fields=_TEXT)
+        if data is None:
+            number, action = number + 1, b""
+            records.add_error(number, limits.TOO_LARGE)
+        for line in split_lines(data or b""):
+            number += 1
+            if not action and cirrus.looks_like(line):
+                action = line
+            elif action or not line.isspace():
+                _add_page(records, number, action + line)
+                action = b""
+        yield records
+    if action:
+        raise InputError(f"the dump is cut off after line {number}; fetch it again")
+
+
+def _add_page(records: Records, number: int, lines: bytes) -> None:
+    try:
+        pages = list(cirrus.read_pages(io.BytesIO(lines), ""))
+    except (InputError, RecursionError):
+        records.add_error(number, "not a CirrusSearch page, or one that is cut off")
+        return
+    for page in pages:
+        if page.namespace == ARTICLE:
+            row = {"id": page.id or page.title, "title": page.title, "text": page.text}
+            records.add(number, row | {"categories": page.category})

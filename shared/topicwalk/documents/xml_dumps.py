@@ -1,0 +1,30 @@
+"""XML: a dump of Stack Exchange or of MediaWiki."""
+
+import re
+from collections.abc import Iterator
+
+from topicwalk.documents.records import Records, Request
+from topicwalk.documents.streams import head_of
+from topicwalk.errors import InputError
+
+_ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<([A-Za-z_][\w:.-]*)", re.DOTALL)
+
+
+def read_xml(request: Request) -> Iterator[Records]:
+    head = head_of(request.stream)
+    if re.search(rb"<!ENTITY|<!DOCTYPE[^<>]*\[", head):
+        raise InputError("the XML declares entities, which are never expanded; remove its DOCTYPE")
+    root = next((match[1].decode() for match in _ROOT.finditer(head) if match[1]), None)
+    if root == "mediawiki":
+        from topicwalk.documents.wiki import read_mediawiki
+
+        return read_mediawiki(request)
+    if root and (root == "posts" or re.search(rb"<row\s+\w+\s*=", head)):
+        from topicwalk.documents.posts import read_posts
+
+        return read_posts(request, root)
+    found = f"its root is <{root}>" if root else "it has no elements"
+    raise InputError(
+        f"this XML is neither a Stack Exchange nor a MediaWiki dump ({found}); convert it to JSON "
+        "Lines or CSV, or read it as one document with --input-format html"
+    )

@@ -1,0 +1,94 @@
+"""A result as one row of a flat table."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from topicwalk.options import Options
+
+Cell = str | int | float | bool | None
+
+KEPT_PREFIX = "input_"
+# Who has these names, whatever the options. A kept column that has one gets the prefix.
+OWN_COLUMN = re.compile(
+    r"id|status|error|entities|topics|categories"
+    r"|(?:topic|score|relevance|paths|evidence|category|category_score|type)_\d+",
+    re.IGNORECASE,
+)
+_SHARED_NAME = re.compile(f"(?:{KEPT_PREFIX})*(?:{OWN_COLUMN.pattern})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A list in a result, such as `topics`: `count` entries, each with the columns in `fields`."""
+
+    key: str
+    count: int
+    fields: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns follow from the options, so that the first row can be written at once."""
+
+    rankings: tuple[Ranking, ...]
+    extras: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(options: Options, topic_count: int, keep: Sequence[str] = ()) -> Layout:
+        measure = "paths" if options.method == "paths" else "relevance"
+        fields = {"name": "topic", "score": "score", measure: measure}
+        if options.explain:
+            fields["evidence"] = "evidence"
+        rankings = [Ranking("topics", min(options.top or topic_count, topic_count), fields)]
+        if options.categories:
+            fields = {"name": "category", "score": "category_score"}
+            rankings.append(Ranking("categories", options.categories, fields))
+        return Layout(tuple(rankings), ("entities",) if options.explain else (), tuple(keep))
+
+    @cached_property
+    def kept_columns(self) -> list[str]:
+        return [KEPT_PREFIX + name if _SHARED_NAME.fullmatch(name) else name for name in self.keep]
+
+    @cached_property
+    def columns(self) -> list[str]:
+        ranked = [
+            f"{column}_{rank}"
+            for ranking in self.rankings
+            for rank in range(1, ranking.count + 1)
+            for column in ranking.fields.values()
+        ]
+        return ["id", *self.kept_columns, "status", *ranked, *self.extras, "error"]
+
+    def cells(self, result: dict[str, Any]) -> list[Cell]:
+        kept = result.get("kept", {})
+        row = [result["id"], *[kept.get(name) for name in self.keep], result["status"]]
+        for ranking in self.rankings:
+            entries = result.get(ranking.key, [])[: ranking.count]
+            row += [entry.get(name) for entry in entries for name in ranking.fields]
+            row += [None] * ((ranking.count - len(entries)) * len(ranking.fields))
+        row += [result.get(name) for name in (*self.extras, "error")]
+        return [as_json(cell) if type(cell) in (list, dict) else cell for cell in row]
+
+
+def kept_name(column: str) -> str:
+    """The name that a kept column had in the input."""
+    return column.removeprefix(KEPT_PREFIX) if _SHARED_NAME.fullmatch(column) else column
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def decode_rows(lines: bytes) -> list[dict[str, Any]]:
+    return _DECODER.decode_lines(lines)
+
+
+_DECODER = msgspec.json.Decoder()

@@ -1,0 +1,70 @@
+"""Results read back from any format that we write."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from topicwalk.errors import InputError
+from topicwalk.output.layout import OWN_COLUMN, kept_name
+from topicwalk.output.writers import FORMULA
+
+if TYPE_CHECKING:
+    from topicwalk.documents.inputs import Inputs
+
+_RANKINGS = {
+    "topics": {"topic": "name"} | {n: n for n in ("score", "relevance", "paths", "evidence")},
+    "categories": {"category": "name", "category_score": "score"},
+}
+
+
+def read_results(inputs: "Inputs") -> Iterator[list[dict[str, Any]]]:
+    """Batches of rows as JSON Lines has them. From a table, kept values come back as text."""
+    from topicwalk.documents import read_records
+
+    for records in read_records(inputs):
+        for problem in records.errors.values():
+            raise InputError(f"the results cannot be read: {problem}")
+        rows = []
+        for index, row in enumerate(records.rows):
+            try:
+                rows.append(_result(row))
+            except (KeyError, TypeError, ValueError):
+                raise InputError(
+                    f"{records.place(index)} is not a result; give a file that "
+                    "`topicwalk classify` or a job wrote"
+                ) from None
+        yield rows
+
+
+def _result(row: dict[str, Any]) -> dict[str, Any]:
+    result = {"id": row["id"], "status": row["status"]}
+    if "topic_1" in row:
+        row = {_unguarded(name): _unguarded(cell) for name, cell in row.items()}
+        result["id"] = row["id"]
+        row |= {key: _ranked(row, fields) or None for key, fields in _RANKINGS.items()}
+        row["entities"] = msgspec.json.decode(row.get("entities") or "null")
+    result["topics"] = row["topics"] or []
+    result |= {key: row[key] for key in ("error", "categories", "entities") if row.get(key)}
+    kept = row.get("kept")
+    if not isinstance(kept, dict):
+        kept = {kept_name(name): row[name] for name in row if not OWN_COLUMN.fullmatch(name)}
+    return result | {"kept": kept} if kept else result
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+
+
+def _ranked(row: dict[str, str], fields: dict[str, str]) -> list[dict[str, Any]]:
+    entries: list[dict[str, Any]] = []
+    while row.get(f"{next(iter(fields))}_{len(entries) + 1}"):
+        cells = {key: row.get(f"{column}_{len(entries) + 1}") for column, key in fields.items()}
+        entries.append(
+            {
+                key: cell if key == "name" else msgspec.json.decode(cell)
+                for key, cell in cells.items()
+                if cell
+            }
+        )
+    return entries
