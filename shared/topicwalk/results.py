@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 Status = Literal["ok", "no_evidence", "error"]
+DECIMALS = 6
 
 
 class Evidence(msgspec.Struct, gc=False):

@@ -115,8 +115,13 @@ class Rows(NamedTuple):
         offsets = self.offsets.astype(np.int32) if narrow else self.offsets
         return csr_array((values, self.targets, offsets), shape=(self.size, width))
 
-    def strongest(self, count: int) -> Rows:
-        """The `count` heaviest targets of each row, heaviest first."""
+    def ranked(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """New offsets, and the positions of each row's `count` heaviest. Lower targets win ties."""
         order = np.lexsort((self.targets, -self.weights, self.sources()))
         ranks = np.arange(len(order)) - np.repeat(self.offsets[:-1], self.lengths())
-        return Rows(self.offsets, self.targets[order], self.weights[order]).where(ranks < count)
+        return Rows(self.offsets, order).where(ranks < count)[:2]
+
+    def strongest(self, count: int) -> Rows:
+        """The `count` heaviest targets of each row, heaviest first."""
+        offsets, order = self.ranked(count)
+        return Rows(offsets, self.targets[order], self.weights[order])

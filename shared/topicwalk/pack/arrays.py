@@ -3,7 +3,7 @@
 import hashlib
 import mmap
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -62,6 +62,9 @@ class Arrays:
         size = int.from_bytes(self._memory[-_TRAILER:], "little")
         index = self._memory[-_TRAILER - size : -_TRAILER]
         self._index: Mapping[str, Any] = msgspec.json.decode(index, type=_Index)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._index)
 
     def __getitem__(self, name: str) -> np.ndarray:
         dtype, shape, offset = self._index[name]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicwalk.jit import leaf
+from topicwalk.jit import inner, leaf
 
 _ID = np.uint64(0xFFFFFFFF)
 _ONE = np.uint64(1)
@@ -17,7 +17,7 @@ class KeyIndex(NamedTuple):
     keys: np.ndarray
 
 
-@leaf
+@inner
 def _probe(index: KeyIndex, key: np.uint64) -> tuple[np.uint64, int]:
     mask = np.uint64(len(index.slots) - 1)
     at = key & mask
@@ -29,7 +29,7 @@ def _probe(index: KeyIndex, key: np.uint64) -> tuple[np.uint64, int]:
     return at, -1
 
 
-@leaf
+@inner
 def find(index: KeyIndex, key: np.uint64) -> int:
     """The key's id, or -1."""
     return _probe(index, key)[1]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicwalk.jit import leaf
+from topicwalk.jit import inner, leaf
 from topicwalk.strings import Strings, frozen
 from topicwalk.text.alphabet import Alphabet
 from topicwalk.text.index import KeyIndex, Numbering, find
@@ -58,7 +58,7 @@ class Spelled(NamedTuple):
         return failures[ends] == failures[ends - self.lengths]
 
 
-@leaf
+@inner
 def case_of(tokens: Tokens, first: int, last: int) -> int:
     head = tokens.shapes[first]
     later = 0
@@ -129,7 +129,9 @@ class LexiconBuilder:
         """The id of each phrase. Ids are dense, since starts of phrases get theirs last."""
         before = len(self.numbering)
         ids = self.numbering.add(spelled.keys)
-        wanted = np.repeat((ids >= before) & (spelled.lengths <= MAX_PHRASE_TOKENS), spelled.lengths)
+        wanted = np.repeat(
+            (ids >= before) & (spelled.lengths <= MAX_PHRASE_TOKENS), spelled.lengths
+        )
         wanted[np.cumsum(spelled.lengths)[spelled.lengths > 0] - 1] = False
         self._prefixes.append(spelled.running_keys[wanted])
         return ids
@@ -158,7 +160,7 @@ def lexicon_of(phrases: Strings, alphabet: Alphabet) -> tuple[Lexicon, np.ndarra
     return Lexicon(KeyIndex(frozen(slots), frozen(keys)), frozen(flags)), ids
 
 
-@leaf
+@inner
 def advance(
     lexicon: Lexicon, phrase: int, key: np.uint64, tokens: Tokens, last: int, count: int
 ) -> tuple[int, np.uint64]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicwalk.jit import leaf
+from topicwalk.jit import inner
 from topicwalk.strings import Strings
 from topicwalk.text import alphabet as kind
 from topicwalk.text.alphabet import Alphabet
@@ -50,24 +50,24 @@ class Tokens(NamedTuple):
         )
 
 
-@leaf
+@inner
 def mix(value: np.uint64) -> np.uint64:
     value = (value ^ value >> np.uint64(32)) * _MIXER
     return value ^ value >> np.uint64(29)
 
 
-@leaf
+@inner
 def first_key(tokens: Tokens, at: int) -> np.uint64:
     return mix(tokens.hashes[at])
 
 
-@leaf
+@inner
 def next_key(key: np.uint64, tokens: Tokens, at: int) -> np.uint64:
     """The gap counts, so "New York. Times" is not "New York Times", but "St. Louis" is found."""
     return mix((key + np.uint64(tokens.shapes[at] & GAP)) * _BASE + tokens.hashes[at])
 
 
-@leaf
+@inner
 def _decode(data: np.ndarray, at: int, end: int) -> tuple[int, int]:
     """The code point of several bytes that starts at `at`, and its length."""
     lead = np.int64(data[at])
@@ -78,12 +78,12 @@ def _decode(data: np.ndarray, at: int, end: int) -> tuple[int, int]:
     return min(code, kind.LAST), length
 
 
-@leaf
+@inner
 def _is_letter(data: np.ndarray, at: int, end: int, kinds: np.ndarray) -> bool:
     return at < end and data[at] < 0x80 and kinds[data[at]] & kind.LETTER != 0
 
 
-@leaf
+@inner
 def _suffix(data: np.ndarray, at: int, end: int, kinds: np.ndarray) -> tuple[int, int]:
     """The bytes and code points that still belong to a word: C++, C#, and the end of "don't"."""
     byte = data[at]
@@ -98,7 +98,7 @@ def _suffix(data: np.ndarray, at: int, end: int, kinds: np.ndarray) -> tuple[int
     return (0, 0) if size == 0 or _is_letter(data, at + size, end, kinds) else (size, points)
 
 
-@leaf
+@inner
 def _gap_shape(between: int, newlines: int) -> int:
     shape = SOFT_GAP
     if between & kind.STOP or newlines > 1:
@@ -110,7 +110,7 @@ def _gap_shape(between: int, newlines: int) -> int:
     return shape | OPENS_LINE if newlines else shape
 
 
-@leaf
+@inner
 def _letter_shape(first: int, rest: int, length: int) -> int:
     both = first | rest
     wordlike = first & (kind.SOLO | kind.UNCASED) != 0 or (length > 1 and both != kind.DIGIT)
@@ -123,7 +123,7 @@ def _letter_shape(first: int, rest: int, length: int) -> int:
     )
 
 
-@leaf
+@inner
 def tokenize(data: np.ndarray, start: int, end: int, alphabet: Alphabet, tokens: Tokens) -> int:
     """Fill `tokens` from the UTF-8 in `data[start:end]`, and return how many there are."""
     kinds, factors, terms = alphabet

@@ -21,6 +21,8 @@ from topicwalk.strings import Strings
 from topicwalk.text.alphabet import current_alphabet
 from topicwalk.text.lexicon import LexiconBuilder
 
+CATEGORIES_PER_WORD = 1_000  # A word that names more says nothing by the rest.
+
 
 class Compiler:
     def __init__(
@@ -75,7 +77,9 @@ class Compiler:
         self._facts.update(
             root=names[root],
             reach=round(float(below.mean()), 4),
-            article_reach=round(int(reaching) / max(int(np.count_nonzero(members.lengths())), 1), 4),
+            article_reach=round(
+                int(reaching) / max(int(np.count_nonzero(members.lengths())), 1), 4
+            ),
             categories=len(names),
             edges=len(parents.targets),
         )
@@ -145,7 +149,7 @@ class Compiler:
     def _write_phrases(
         self, articles: Articles, categories: Categories, words: Words, size: int
     ) -> None:
-        table = words.categories
+        table = words.categories.strongest(CATEGORIES_PER_WORD)
         self._writer.add("words", table)
         self._write_mass("word_mass", table.targets, table.weights, size)
         kinds = article_kinds(articles, categories.names)

@@ -109,7 +109,9 @@ def _function_words(titles: Strings, language: str) -> np.ndarray:
     # Nouns after a comma or in brackets, and longer words, are common in titles too.
     inside &= (spelled.token_ends - spelled.token_starts <= 3) & (spelled.token_shapes & GAP == 0)
     keys, counts = np.unique(spelled.token_keys[inside], return_counts=True)
-    tiny = (spelled.token_ends - spelled.token_starts <= 2) & (spelled.token_shapes & HAS_LOWER != 0)
+    tiny = (spelled.token_ends - spelled.token_starts <= 2) & (
+        spelled.token_shapes & HAS_LOWER != 0
+    )
     frequent = keys[counts >= max(_FUNCTION_TITLES, _FUNCTION_SHARE * len(sample))]
     english = spell(Strings.from_list(["the", "it"]), current_alphabet()).keys
     return np.concatenate([frequent, spelled.token_keys[tiny], english])
@@ -131,7 +133,13 @@ class _Gatherer:
         ways = (spelled.cases + TITLE if origin else _sure(spelled.cases)).astype(np.uint8)
         usable = spelled.wordlike & (spelled.lengths <= MAX_PHRASE_TOKENS)
         keep = usable & (articles >= 0) & (links > 0)
-        row = (ids, articles.astype(np.int32), ways, links.astype(np.float32), self._traits(spelled))
+        row = (
+            ids,
+            articles.astype(np.int32),
+            ways,
+            links.astype(np.float32),
+            self._traits(spelled),
+        )
         for column, values in zip(self._columns, row, strict=True):
             column.append(values[keep])
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
 from topicwalk.errors import PackError
+from topicwalk.pack.maintenance import maintenance_names
 from topicwalk.pack.names import Names
 from topicwalk.rows import Rows
 
@@ -20,6 +21,8 @@ def descend(children: Rows, top: int) -> tuple[np.ndarray, np.ndarray]:
 
 def choose_root(wanted: str | None, names: Names, parents: Rows, children: Rows) -> int:
     tops = np.flatnonzero((parents.lengths() == 0) & (children.lengths() > 0))
+    if len(tops) > 1:
+        tops = tops[~maintenance_names(names.take(tops))]
     if wanted is not None:
         spellings = (wanted, wanted.partition(":")[2])
         found, problem = map(names.find, spellings), f"there is no visible category {wanted!r}"

@@ -1,0 +1,1 @@
+"""Timings and accuracy. Run each as `python -m benchmarks.NAME --data FOLDER`."""

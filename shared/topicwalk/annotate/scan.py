@@ -1,0 +1,154 @@
+"""One pass over the tokens of a text that finds the longest articles and the longest words.
+
+The two are matched side by side and never hide one another, so a word cannot cost an article.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from topicwalk.annotate.linking import Found, Linker, Links, choose_articles, note_link, recall_name
+from topicwalk.jit import inner, leaf
+from topicwalk.pack.pack import CLOSED, LINKABLE, TELLING, WORD
+from topicwalk.text.alphabet import Alphabet
+from topicwalk.text.index import find
+from topicwalk.text.lexicon import CAPITALIZED, UNSURE, Lexicon, advance, case_of
+from topicwalk.text.tokens import (
+    BEFORE_CLOSER,
+    CAPITAL,
+    HAS_LOWER,
+    INITIAL_CAPITAL,
+    LONG,
+    OPENS_LINE,
+    OPENS_SENTENCE,
+    WORDLIKE,
+    Tokens,
+    first_key,
+    tokenize,
+)
+
+_HEADLINE = 1024  # A token in a line whose capitals are only style.
+_SHOUTED = 2048  # A token in a line without any lower case.
+_FEWEST_UNKNOWN = 3
+
+
+class Search(NamedTuple):
+    """What to look for. With `own_language`, a text of mostly unknown words yields nothing."""
+
+    articles: bool
+    words: bool
+    own_language: bool
+    first_word: int
+
+
+@inner
+def _mark_styled_lines(tokens: Tokens, count: int) -> None:
+    first = 0
+    while first < count:
+        end, capitals, seen, prose = first, 0, 0, False
+        while end < count and (end == first or not tokens.shapes[end] & OPENS_LINE):
+            shape = tokens.shapes[end]
+            capitals += shape & INITIAL_CAPITAL != 0
+            seen |= shape
+            prose |= shape & (CAPITAL | HAS_LOWER | LONG) == HAS_LOWER | LONG
+            end += 1
+        if not prose and capitals >= (4 if seen & HAS_LOWER else 2):
+            for at in range(first, end):
+                tokens.shapes[at] |= _HEADLINE if seen & HAS_LOWER else _SHOUTED
+        first = end
+
+
+@inner
+def _written_case(tokens: Tokens, first: int, last: int) -> int:
+    """How a phrase is written, given where it stands."""
+    shape = tokens.shapes[first]
+    case = case_of(tokens, first, last)
+    if shape & _SHOUTED or (shape & _HEADLINE and case == CAPITALIZED):
+        return UNSURE
+    if case == UNSURE and not shape & (OPENS_SENTENCE | _HEADLINE):
+        return CAPITALIZED
+    return case
+
+
+@inner
+def _emit(found: Found, at: int, node: int, tokens: Tokens, first: int, last: int) -> int:
+    found.nodes[at] = node
+    found.weights[at] = 1
+    found.spans[at, 0] = tokens.starts[first]
+    found.spans[at, 1] = tokens.ends[last]
+    return at + 1
+
+
+@inner
+def _longest(lexicon: Lexicon, tokens: Tokens, count: int, first: int) -> tuple[int, int, int, int]:
+    """The longest word and the longest linkable phrase from `first`, each with its last token."""
+    word = link = word_last = link_last = -1
+    key = first_key(tokens, first)
+    phrase, last = find(lexicon.table, key), first
+    while phrase >= 0:
+        flags = lexicon.flags[phrase]
+        if flags & WORD:
+            word, word_last = phrase, last
+        if flags >= LINKABLE and flags & LINKABLE << _written_case(tokens, first, last):
+            link, link_last = phrase, last
+        phrase, key = advance(lexicon, phrase, key, tokens, last, count)
+        last += 1
+    return word, word_last, link, link_last
+
+
+@inner
+def _scan_text(
+    lexicon: Lexicon, linker: Linker, links: Links, search: Search, tokens: Tokens, count: int,
+    found: Found, start: int,
+) -> int:  # fmt: skip
+    at, linked = start, 0
+    next_word = next_link = 0
+    plain = unknown = 0
+    for first in range(count):
+        if first < next_word and first < next_link:
+            continue
+        shape = tokens.shapes[first]
+        word, word_last, link, link_last = _longest(lexicon, tokens, count, first)
+        if search.articles and first >= next_link:
+            person = -1
+            if shape & INITIAL_CAPITAL and link_last <= first:
+                person = recall_name(linker, tokens, count, first)
+            if person >= 0 or link >= 0:
+                last = max(link_last, first)
+                case = _written_case(tokens, first, last)
+                note_link(linker, links, linked, at, link, person, case, tokens, first, last)
+                at = _emit(found, at, -1, tokens, first, last)
+                if (
+                    link >= 0
+                    and lexicon.flags[link] & CLOSED
+                    and tokens.shapes[last] & BEFORE_CLOSER
+                ):
+                    found.spans[at - 1, 1] += 1
+                linked += 1
+                next_link = last + 1
+        if word >= 0 and first >= next_word:
+            next_word = word_last + 1
+            if search.words and lexicon.flags[word] & TELLING:
+                at = _emit(found, at, search.first_word + word, tokens, first, word_last)
+        if shape & WORDLIKE and (not shape & CAPITAL or shape & _SHOUTED):
+            plain += 1
+            unknown += first >= next_word and (first >= next_link or not shape & CAPITAL)
+    if search.own_language and unknown >= _FEWEST_UNKNOWN and 2 * unknown > plain:
+        return start
+    return choose_articles(linker, links, linked, tokens, count, found, start, at) if linked else at
+
+
+@leaf
+def scan(
+    data: np.ndarray, offsets: np.ndarray, alphabet: Alphabet, lexicon: Lexicon, linker: Linker,
+    links: Links, search: Search, tokens: Tokens, found: Found,
+) -> None:  # fmt: skip
+    found.offsets[0] = 0
+    for text in range(len(offsets) - 1):
+        count = tokenize(data, offsets[text], offsets[text + 1], alphabet, tokens)
+        _mark_styled_lines(tokens, count)
+        linker.memory[-1, 0] += 1  # Forget the text before.
+        start = found.offsets[text]
+        found.offsets[text + 1] = _scan_text(
+            lexicon, linker, links, search, tokens, count, found, start
+        )

@@ -1,0 +1,146 @@
+"""The Python interface."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from topicwalk.batch import Documents
+from topicwalk.documents.limits import MAX_DOCUMENT_BYTES
+from topicwalk.errors import InputError, LimitError, OptionsError
+from topicwalk.options import STARTER, AnnotatorName, ExtractorName, Method, Options, VectorizerName
+from topicwalk.pack import open_pack
+from topicwalk.pipeline import Pipeline
+from topicwalk.results import Result
+from topicwalk.topics.files import topics_option
+
+
+class Classifier:
+    """Says what texts are about. It is also a scikit-learn transformer that needs no fitting.
+
+    `topics` is a list of names, the name of a set, the path of a topics file, or such a file's
+    contents. `pack` is a pack's name, or the `Path` of its folder. The other parameters are the
+    command line's options.
+    """
+
+    def __init__(
+        self,
+        topics: Any = None,
+        *,
+        pack: str | Path = STARTER,
+        method: Method = "weighted",
+        levels: int = 1,
+        top: int = 3,
+        explain: bool = False,
+        min_relevance: float = 0.0,
+        categories: int = 0,
+        annotator: AnnotatorName = "pack",
+        extractor: ExtractorName = "pack",
+        vectorizer: VectorizerName = "pack",
+    ) -> None:
+        self._parameters = {name: value for name, value in locals().items() if name != "self"}
+        opened = open_pack(pack)
+        given = self._parameters | {"pack": opened.name, "topics": topics_option(topics)}
+        self._pipeline = Pipeline(Options(**given), opened)
+        self.topic_names = list(self._pipeline.vectorizer.columns)
+
+    def classify(self, text: str) -> Result:
+        return next(self.pipe([text]))
+
+    def pipe(self, texts: Iterable[str | None]) -> Iterator[Result]:
+        """One result for each text, in order, with ids from 1. It reads ahead one batch at most."""
+        for documents in self._batches(texts):
+            yield from self._pipeline.run(documents)
+
+    def transform(self, texts: Iterable[str | None]) -> np.ndarray:
+        """The scores: a row for each text and a column for each of `topic_names`."""
+        return self._matrix(texts, relevance=False)
+
+    def relevance(self, texts: Iterable[str | None]) -> np.ndarray:
+        """As `transform`, with each topic's own relevance in place of its share."""
+        if self._pipeline.options.method != "weighted":
+            raise OptionsError("only the method 'weighted' gives relevance")
+        return self._matrix(texts, relevance=True)
+
+    def _matrix(self, texts: Iterable[str | None], relevance: bool) -> np.ndarray:
+        pipeline = self._pipeline
+        parts = [np.empty((0, len(self.topic_names)), np.float32)]
+        for documents in self._batches(texts):
+            mentions = pipeline.annotate(documents)
+            for row, error in mentions.errors.items():
+                raise InputError(f"text {documents.ids[row]}: {error}")
+            parts.append(pipeline.vectorizer.matrix(pipeline.extract(mentions), relevance))
+        return np.concatenate(parts)
+
+    def _batches(self, texts: Iterable[str | None]) -> Iterator[Documents]:
+        remaining, first = _column(texts), 1
+        most_bytes, most_texts = self._pipeline.batch_bytes, self._pipeline.batch_documents
+        while True:
+            batch, size = [], 0
+            for text in islice(remaining, most_texts):
+                batch.append(text if isinstance(text, str) else _missing(text, first + len(batch)))
+                size += len(batch[-1])
+                if size >= most_bytes:
+                    break
+            if not batch:
+                return
+            documents = Documents.from_texts(batch, first)
+            if documents.texts.lengths().max() > MAX_DOCUMENT_BYTES:
+                raise LimitError(f"a text is larger than {MAX_DOCUMENT_BYTES >> 20} MiB: split it")
+            yield documents
+            first += len(batch)
+
+    # What scikit-learn asks of a transformer.
+
+    def fit(self, texts: object = None, labels: object = None) -> Self:
+        return self
+
+    def fit_transform(self, texts: Iterable[str | None], labels: object = None) -> np.ndarray:
+        return self.transform(texts)
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        return np.array(self.topic_names, object)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return dict(self._parameters)
+
+    def set_params(self, **parameters: Any) -> Self:
+        vars(self).update(vars(type(self)(**self._parameters | parameters)))
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+        inputs = InputTags(one_d_array=True, two_d_array=False, string=True)
+        target = TargetTags(required=False)
+        return Tags(None, target, TransformerTags(), requires_fit=False, input_tags=inputs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the parameters travel to another process, which maps the pack for itself."""
+        return self._parameters
+
+    def __setstate__(self, parameters: dict[str, Any]) -> None:
+        vars(self).update(vars(type(self)(**parameters)))
+
+    def __repr__(self) -> str:
+        return f"Classifier({len(self.topic_names)} topics, pack={self._pipeline.pack.name!r})"
+
+
+def _column(texts: Any) -> Iterator[Any]:
+    if isinstance(texts, str | bytes):
+        raise InputError("this takes many texts: put one in a list, or call classify")
+    shape = getattr(texts, "shape", ())
+    if len(shape) == 2:
+        if shape[1] != 1:
+            raise InputError(f"this table has {shape[1]} columns: pass the one with the texts")
+        texts = np.asarray(texts, object)[:, 0]
+    return iter(texts.to_pylist() if hasattr(texts, "to_pylist") else texts)
+
+
+def _missing(value: object, number: int) -> str:
+    """None, NaN and pandas' NA are empty texts."""
+    if value is None or repr(value) in ("nan", "np.float64(nan)", "<NA>"):
+        return ""
+    raise InputError(f"text {number} is of type {type(value).__name__}, not str")

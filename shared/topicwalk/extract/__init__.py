@@ -1,0 +1,1 @@
+"""The second stage: from articles and words to their categories."""

@@ -1,0 +1,1 @@
+"""What users call a topic, and the categories that it stands for."""

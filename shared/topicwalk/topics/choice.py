@@ -1,0 +1,45 @@
+"""Which topics a set of options asks for."""
+
+from topicwalk.errors import TopicError
+from topicwalk.options import Options
+from topicwalk.pack import Pack
+from topicwalk.topics.definitions import Definition, Members, TopicList, parse_topics
+from topicwalk.topics.resolve import named_categories
+from topicwalk.topics.sets import DEFAULT, SETS, THESIS
+
+_FEWEST_DEFAULT_TOPICS = 5
+
+
+def chosen_topics(options: Options, pack: Pack) -> TopicList:
+    topics = options.topics
+    if topics is None and not options.topic:
+        topics = "default" if _has_default_topics(pack) else "wiki"
+    content = built_in(topics, pack) if isinstance(topics, str) else topics
+    chosen = parse_topics(content, list(options.topic))
+    if not chosen.topics:
+        raise TopicError("the list of topics is empty")
+    return chosen
+
+
+def built_in(name: str, pack: Pack) -> list[Definition]:
+    if name == "wiki":
+        titles = sorted(pack.categories[child] for child in pack.children.row(pack.root))
+        table = {title: [title] for title in titles}
+    elif name in SETS:
+        table = DEFAULT if name == "default" else THESIS
+    else:
+        raise TopicError(f"no topic set {name!r}: choose from {', '.join(SETS)}, or give a list")
+    return [
+        Definition(topic, Members(list(names)), optional=True) for topic, names in table.items()
+    ]
+
+
+def _has_default_topics(pack: Pack) -> bool:
+    """A thesaurus, or a wiki without language links, is better served by its own top level."""
+    found = 0
+    for names in DEFAULT.values():
+        categories = [found for name in names for found in named_categories(pack, pack.graph, name)]
+        found += not all(map(pack.graph.is_inherited, categories))
+        if found == _FEWEST_DEFAULT_TOPICS:
+            return True
+    return False

@@ -1,0 +1,122 @@
+"""The contents of a topics file, in any of the shapes that users give them."""
+
+from typing import Any
+
+import msgspec
+
+from topicwalk.errors import TopicError
+from topicwalk.options import MAX_TOPICS
+
+FORMAT = 1
+MAX_ENTRIES = 100_000
+MAX_NAME_LENGTH = 300
+
+
+class Members(msgspec.Struct, forbid_unknown_fields=True):
+    categories: list[str] = []
+    articles: list[str] = []
+    keywords: list[str] = []
+
+    def entries(self) -> list[str]:
+        return [*self.categories, *self.articles, *self.keywords]
+
+
+class Definition(msgspec.Struct):
+    """`optional` marks a built-in topic, of whose categories a pack may lack some or all."""
+
+    name: str
+    include: Members = msgspec.field(default_factory=Members)
+    exclude: Members = msgspec.field(default_factory=Members)
+    optional: bool = False
+
+
+class Blocked(msgspec.Struct, forbid_unknown_fields=True):
+    phrases: list[str] = []
+    articles: list[str] = []
+
+
+class TopicList(msgspec.Struct):
+    topics: list[Definition]
+    blocked: Blocked = msgspec.field(default_factory=Blocked)
+
+    def keywords(self) -> list[str]:
+        """Every phrase that the annotator must find for these topics."""
+        phrases = [word for t in self.topics for word in (*t.include.keywords, *t.exclude.keywords)]
+        return list(dict.fromkeys(phrases + self.blocked.phrases))
+
+
+def parse_topics(content: Any, more_names: list[str]) -> TopicList:
+    """`content` is a list of topics, a mapping from names to topics, or a whole topics file."""
+    whole = isinstance(content, dict) and "topics" in _lowered(content)
+    file = _lowered(content) if whole else {"topics": content}
+    if str(file.pop("version", FORMAT)) != str(FORMAT):
+        raise TopicError(f"this topicwalk reads topics files of version {FORMAT}: upgrade it")
+    blocked = _convert(file.pop("block", None), Blocked, "block")
+    listed = file.pop("topics") or []
+    if file:
+        raise TopicError(f"a topics file has version, topics and block, not {next(iter(file))!r}")
+    if not isinstance(listed, dict | list | tuple):
+        raise TopicError("topics must be a list, or a mapping from names to their definitions")
+    items = [{name: body} for name, body in listed.items()] if isinstance(listed, dict) else listed
+    if len(items) + len(more_names) > MAX_TOPICS:
+        raise TopicError(f"more than {MAX_TOPICS:,} topics")
+
+    topics: dict[str, Definition] = {}
+    room = MAX_ENTRIES - _check_entries(blocked.phrases + blocked.articles)
+    for topic in map(_definition, [*items, *more_names]):
+        room -= _check_entries([topic.name, *topic.include.entries(), *topic.exclude.entries()])
+        if room < 0:
+            raise TopicError(f"the topics list more than {MAX_ENTRIES:,} names and keywords")
+        if topics.setdefault(topic.name, topic) != topic:
+            raise TopicError(f"the topic {topic.name!r} is defined twice, in different ways")
+    return TopicList(list(topics.values()), blocked)
+
+
+def _definition(item: Any) -> Definition:
+    if isinstance(item, Definition):
+        return item
+    if isinstance(item, str):
+        return Definition(item)
+    if isinstance(item, dict) and "name" in _lowered(item):
+        body = _lowered(item)
+        name = body.pop("name")
+    elif isinstance(item, dict) and len(item) == 1:
+        ((name, body),) = item.items()
+    else:
+        raise TopicError("each topic must be a name, or a mapping that has a name")
+    if not isinstance(name, str):
+        raise TopicError("a topic's name must be text")
+    if body and not isinstance(body, dict):
+        raise TopicError(f"topic {name!r}: put its list under categories, articles or keywords")
+    body = _lowered(body or {})
+    exclude = _convert(body.pop("exclude", None), Members, f"topic {name!r}, exclude")
+    nested = _convert(body.pop("include", None), Members, f"topic {name!r}, include")
+    include = _convert(body, Members, f"topic {name!r}")
+    for field in Members.__struct_fields__:
+        getattr(include, field).extend(getattr(nested, field))
+    return Definition(name, include, exclude)
+
+
+def _convert(value: Any, kind: type[Any], place: str) -> Any:
+    if isinstance(value, dict):  # One entry needs no brackets.
+        value = {k: [v] if isinstance(v, str) else v for k, v in _lowered(value).items() if v}
+    try:
+        return msgspec.convert(value or {}, kind)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        fields = ", ".join(kind.__struct_fields__)
+        raise TopicError(f"{place} takes lists of {fields}: {error}") from error
+
+
+def _lowered(mapping: dict[Any, Any]) -> dict[str, Any]:
+    return {str(key).strip().lower(): value for key, value in mapping.items()}
+
+
+def _check_entries(entries: list[str]) -> int:
+    for entry in entries:
+        if not entry.strip():
+            raise TopicError("a topic's name, category, article or keyword is empty")
+        if len(entry) > MAX_NAME_LENGTH:
+            raise TopicError(f"{entry[:40]!r}... is longer than {MAX_NAME_LENGTH} characters")
+        if entry.encode(errors="ignore").decode() != entry:
+            raise TopicError(f"{entry!r} is not valid Unicode")
+    return len(entries)

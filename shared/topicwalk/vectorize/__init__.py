@@ -1,0 +1,1 @@
+"""The third stage: from categories up the graph to topics."""

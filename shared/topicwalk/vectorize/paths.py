@@ -1,0 +1,98 @@
+"""The method `paths`: count each category's shortest paths to a root above the topics.
+
+One breadth-first pass down from the root gives the counts of all categories, so no document needs
+a search. Counts are floating-point numbers, exact up to 2**53.
+"""
+
+import numpy as np
+
+from topicwalk.batch import Categorized
+from topicwalk.errors import TopicError
+from topicwalk.pack import Pack
+from topicwalk.pack.graph import Graph
+from topicwalk.rows import Rows, offsets_of
+from topicwalk.topics.resolved import ResolvedTopic
+from topicwalk.vectorize.sparse import added, grouped, product, shares
+from topicwalk.vectorize.tables import walked
+from topicwalk.vectorize.tally import Tally
+
+_MOST_PATHS = 1e290  # Leaves room to add up any document's.
+
+
+def count_paths(graph: Graph, ends: list[list[int]], levels: int) -> tuple[np.ndarray, ...]:
+    """The three arrays of the table of categories by columns, each category's depth, and the
+    categories that are columns: those less than `levels` below a topic come after the topics.
+    """
+    topics = np.repeat(np.arange(len(ends), dtype=np.int32), list(map(len, ends)))
+    frontier, places = np.unique(np.concatenate(ends).astype(np.int32), return_inverse=True)
+    offsets, order = grouped(places, len(frontier))
+    block = Rows(offsets, topics[order], np.ones(len(topics)))
+    routes = block.sums()  # How many shortest paths each category of the frontier has.
+    depths = np.zeros(graph.size, np.int32)
+    frontiers, blocks, columns = [], [], np.empty(0, np.int32)
+    while len(frontier):
+        frontiers.append(frontier)
+        blocks.append(block)
+        depths[frontier] = len(blocks)
+        below = graph.children.take(frontier)
+        below = below.where(depths[below.targets] == 0)
+        frontier, places = np.unique(below.targets, return_inverse=True)
+        offsets, order = grouped(places, len(frontier))
+        parents = Rows(offsets, below.sources()[order], np.ones(len(order), np.float32))
+        routes = np.bincount(places, routes[below.sources()], len(frontier)).astype(np.float64)
+        if routes.max(initial=0) > _MOST_PATHS:
+            raise TopicError("this graph has too many shortest paths to count: use 'weighted'")
+        width = len(ends) + len(columns)
+        block = product(parents, block, width)
+        if len(blocks) < levels:
+            own = np.arange(width, width + len(frontier), dtype=np.int32)
+            block = added(block, Rows(np.arange(len(own) + 1), own, routes), width + len(own))
+            columns = np.concatenate([columns, frontier])
+
+    lengths = np.concatenate([block.lengths() for block in blocks])
+    offsets, order = grouped(np.repeat(np.concatenate(frontiers), lengths), graph.size)
+    targets, counts = (np.concatenate([block[at] for block in blocks])[order] for at in (1, 2))
+    return offsets, targets, counts, depths, columns
+
+
+class PathsScorer:
+    def __init__(self, pack: Pack, graph: Graph, topics: list[ResolvedTopic], levels: int) -> None:
+        self._graph = graph
+        self._first_word = pack.first_word
+        ends = [topic.path_ends(graph) for topic in topics]
+        arrays = walked(graph, ("paths", ends, levels), lambda: count_paths(graph, ends, levels))
+        self._counts, self._depths, self._lower = Rows(*arrays[:3]), arrays[3], arrays[4]
+        self._topics = len(topics)
+        self.columns = [topic.name for topic in topics] + list(
+            map(graph.name, self._lower.tolist())
+        )
+
+    def tally(self, batch: Categorized) -> Tally:
+        """Each distinct category of a document counts once, for its first mention."""
+        nodes = batch.mentions.nodes
+        of_articles = batch.categories.where(
+            np.repeat(batch.nodes < self._first_word, batch.categories.lengths())
+        )
+        mentioned = of_articles.take(nodes.targets)
+        mentions = mentioned.sources()
+        documents = nodes.sources()[mentions]
+        pairs = documents.astype(np.int64) << 32 | mentioned.targets
+        first = np.sort(np.unique(pairs, return_index=True)[1])
+        offsets = offsets_of(np.bincount(documents[first], minlength=nodes.size))
+        items = Rows(offsets, mentioned.targets[first], np.ones(len(first), np.float32))
+        totals = product(items, self._counts, len(self.columns))
+        return Tally(items, self._counts, mentions[first], totals, shares(totals).weights, None)
+
+    def sources(
+        self, batch: Categorized, mentions: np.ndarray, items: np.ndarray, columns: np.ndarray
+    ) -> np.ndarray:
+        return items
+
+    def path(self, category: int, column: int) -> list[int]:
+        path = [category]
+        end = self._lower[column - self._topics] if column >= self._topics else -1
+        while path[-1] != end and (depth := self._depths[path[-1]]) > 1:
+            parents = self._graph.parents.row(path[-1]).tolist()
+            nearer = (parent for parent in parents if self._depths[parent] == depth - 1)
+            path.append(next(parent for parent in nearer if column in self._counts.row(parent)))
+        return path

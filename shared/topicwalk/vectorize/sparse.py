@@ -1,0 +1,111 @@
+"""Products of sparse tables whose weights are all above zero.
+
+Each row is summed in its own order, so a document's figures never depend on its batch.
+"""
+
+import numpy as np
+
+from topicwalk.jit import kernel
+from topicwalk.rows import Rows, offsets_of
+
+
+@kernel
+def _product(
+    left: tuple[np.ndarray, np.ndarray, np.ndarray],
+    right: tuple[np.ndarray, np.ndarray, np.ndarray],
+    width: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    left_offsets, left_targets, left_weights = left
+    right_offsets, right_targets, right_weights = right
+    room = 1
+    for row in range(len(left_offsets) - 1):
+        terms = 0
+        for inner in left_targets[left_offsets[row] : left_offsets[row + 1]]:
+            terms += right_offsets[inner + 1] - right_offsets[inner]
+        room += min(terms, width)
+
+    offsets = np.zeros(len(left_offsets), np.int64)
+    targets, weights = np.empty(room, np.int32), np.empty(room, right_weights.dtype)
+    sums = np.zeros(width, right_weights.dtype)
+    end = np.uint64(0)  # Unsigned indices spare Numba its test for negative ones.
+    for row in range(len(left_offsets) - 1):
+        for at in range(np.uint64(left_offsets[row]), np.uint64(left_offsets[row + 1])):
+            inner, factor = left_targets[at], left_weights[at]
+            for term in range(np.uint64(right_offsets[inner]), np.uint64(right_offsets[inner + 1])):
+                column = np.uint32(right_targets[term])
+                before = sums[column]
+                sums[column] = after = before + factor * right_weights[term]
+                targets[end] = column
+                end += np.uint64(before == 0 and after > 0)
+        offsets[row + 1] = end
+        for at in range(np.uint64(offsets[row]), end):
+            weights[at] = sums[np.uint32(targets[at])]
+            sums[np.uint32(targets[at])] = 0
+    return offsets, targets[:end], weights[:end]
+
+
+def product(left: Rows, right: Rows, width: int) -> Rows:
+    """The targets of `left` are rows of `right`, whose own targets are below `width`."""
+    return Rows(*_product(tuple(left), tuple(right), width))
+
+
+def added(first: Rows, second: Rows, width: int) -> Rows:
+    pairs = np.arange(2 * first.size, dtype=np.int32).reshape(2, -1).T.ravel()
+    both = Rows(2 * np.arange(first.size + 1), pairs, np.ones(len(pairs), np.float32))
+    return product(both, first.followed_by(second), width)
+
+
+def grouped(sources: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The offsets of rows made from these sources, and the order that puts items into them."""
+    return offsets_of(np.bincount(sources, minlength=size)), np.argsort(sources, kind="stable")
+
+
+@kernel
+def _shares(offsets: np.ndarray, values: np.ndarray) -> np.ndarray:
+    shares = np.empty(len(values), np.float64)
+    for row in range(len(offsets) - 1):
+        total = 0.0
+        for at in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            total += values[at]
+        for at in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            shares[at] = values[at] / total
+    return shares
+
+
+def shares(rows: Rows) -> Rows:
+    """Each row scaled to add up to 1."""
+    return Rows(rows.offsets, rows.targets, _shares(rows.offsets, rows.weights))
+
+
+@kernel
+def _best(
+    offsets: np.ndarray, targets: np.ndarray, weights: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    kept = np.zeros(len(offsets), np.int64)
+    order = np.empty(min(len(targets), count * len(offsets)) + 1, np.int64)
+    for row in range(len(offsets) - 1):
+        start = end = kept[row]
+        least = 0.0
+        for at in range(offsets[row], offsets[row + 1]):
+            if weights[at] < least:
+                continue
+            place = end
+            while place > start:
+                other = order[place - 1]
+                if (weights[other], -targets[other]) > (weights[at], -targets[at]):
+                    break
+                order[place] = other
+                place -= 1
+            order[place] = at
+            end = min(end + 1, start + count)
+            if end - start == count:
+                least = weights[order[end - 1]]
+        kept[row + 1] = end
+    return kept, order[: kept[-1]]
+
+
+def best(rows: Rows, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """New offsets, and the positions of each row's `count` heaviest. 0 keeps all."""
+    if 0 < count <= 64:  # Few enough to keep in order while passing once.
+        return _best(*rows, count)
+    return rows.ranked(count or len(rows.targets))

@@ -1,0 +1,37 @@
+"""The most telling specific categories of a text, whatever the topics."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from topicwalk.batch import Categorized
+from topicwalk.pack import Pack
+from topicwalk.pack.graph import Graph
+from topicwalk.results import DECIMALS, Category
+from topicwalk.rows import Rows
+from topicwalk.vectorize.sparse import best, product, shares
+from topicwalk.vectorize.weighted import mention_weights
+
+_CROWDING = 0.25  # How much a category is discounted for holding much of the pack.
+
+
+def specific_categories(
+    batch: Categorized, pack: Pack, graph: Graph, count: int
+) -> list[list[Category]]:
+    """A score is the category's share of the text. Inherited categories count as their namesakes."""
+    items, categories, says, _ = mention_weights(batch, pack, graph)
+    targets = categories.targets.copy()
+    known = np.minimum(targets, pack.graph.size - 1)
+    mass = pack.article_mass[known] + pack.word_mass[known] + 1 / graph.size
+    weights = categories.weights * says[categories.sources()] / mass**_CROWDING
+    inherited = (targets >= len(graph.own)) & (targets < pack.graph.size)
+    targets[inherited] = pack.twins[targets[inherited] - len(graph.own)]
+    credit = Rows(categories.offsets, targets, weights.astype(np.float32))
+    credit = credit.where((targets >= 0) & (targets != pack.root))
+
+    distinct, places = np.unique(credit.targets, return_inverse=True)
+    totals = shares(product(items, credit._replace(targets=places.astype(np.int32)), len(distinct)))
+    offsets, order = best(totals, count)
+    names = map(graph.name, distinct[totals.targets[order]].tolist())
+    found = list(map(Category, names, totals.weights[order].round(DECIMALS).tolist()))
+    return [found[start:end] for start, end in pairwise(offsets.tolist())]
