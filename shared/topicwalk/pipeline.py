@@ -17,7 +17,7 @@ from topicwalk.vectorize.vectorizer import Vectorizer
 
 
 class Pipeline:
-    """Each stage is set up when first used, so a worker loads only its own. Threads may share it."""
+    """A stage is set up when first used, so a worker loads only its own. Safe across threads."""
 
     def __init__(self, options: Options, pack: Pack | None = None) -> None:
         self.options = options

@@ -22,7 +22,7 @@ _FRAGMENT_CHANCE = 0.3  # What a phrase needs when it may be a part of a longer,
 
 
 class Linker(NamedTuple):
-    """The pack's tables, and a small memory of the text at hand, whose last row numbers the text."""
+    """The pack's tables, and a small memory of one text. Its last row numbers that text."""
 
     candidates: Rows
     chances: np.ndarray
@@ -164,9 +164,9 @@ def _is_fragment(links: Links, linked: int, link: int, tokens: Tokens, count: in
     """Whether a capitalized token that no link covers goes on with the name, on either side."""
     first, last = links.firsts[link], links.lasts[link]
     before = first > 0 and (link == 0 or links.lasts[link - 1] < first - 1)
+    before = before and not tokens.shapes[first - 1] & OPENS_SENTENCE
     if before and _joins_name(tokens, first - 1, first):
-        if not tokens.shapes[first - 1] & OPENS_SENTENCE:
-            return True
+        return True
     after = last + 1 < count and (link + 1 == linked or links.firsts[link + 1] > last + 1)
     return after and _joins_name(tokens, last, last + 1)
 
@@ -176,7 +176,7 @@ def choose_articles(
     linker: Linker, links: Links, linked: int, tokens: Tokens, count: int, found: Found,
     start: int, end: int,
 ) -> int:  # fmt: skip
-    """Give each link of a text its article and weight, or drop it. Returns the mentions' new end."""
+    """Give each link of a text its article and weight, or drop it. Returns the new end."""
     for article in links.articles[:linked]:
         if article < 0:
             _remember_context(linker, links, linked, found, start, end)

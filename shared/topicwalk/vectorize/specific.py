@@ -18,7 +18,7 @@ _CROWDING = 0.25  # How much a category is discounted for holding much of the pa
 def specific_categories(
     batch: Categorized, pack: Pack, graph: Graph, count: int
 ) -> list[list[Category]]:
-    """A score is the category's share of the text. Inherited categories count as their namesakes."""
+    """A score is the category's share of the text. An inherited one counts as its namesake."""
     items, categories, says, _ = mention_weights(batch, pack, graph)
     targets = categories.targets.copy()
     known = np.minimum(targets, pack.graph.size - 1)

@@ -11,11 +11,10 @@ import numpy as np
 from topicwalk.pack.pack import CLOSED, LINKABLE, WORK
 from topicwalk.pack.steps.phrases import EMPTY, ENDS_IN_SIGN, EVERYDAY, SINGLE, TITLE, Phrases
 from topicwalk.rows import Rows, offsets_of
-from topicwalk.text.lexicon import CAPITALIZED, LOWER_CASE, UNSURE
+from topicwalk.text.lexicon import ACRONYM, CAPITALIZED, LOWER_CASE, UNSURE
 
 CANDIDATES_PER_CASE = 4
-# The least chance of being a link at all, by case. A capital is itself a sign of a name.
-MIN_CHANCE = np.array([0.02, 0.02, 0.02, 0.02])
+MIN_CHANCE = 0.02  # A phrase that is a link less often than this is never linked.
 _UNCOUNTED_CHANCE = 0.5  # Of a phrase whose pages were not counted.
 _UNCOUNTED_EVERYDAY_CHANCE = 0.1  # The same for one ordinary word.
 _BORROWED = 0.5  # How much links in one case say about another.
@@ -45,7 +44,7 @@ def choose_candidates(phrases: Phrases, article_kinds: np.ndarray) -> Candidates
             continue
         part = _Pairs(phrases, pairs[rows], rows, article_kinds)
         chance = part.chances()
-        linkable = part.by_phrase(chance) >= MIN_CHANCE[:, None]
+        linkable = part.by_phrase(chance) >= MIN_CHANCE
         keep = (linkable & (chance > 0) & part.likeliest(chance)).any(axis=0)
         articles.append(part.articles[keep])
         chances.append(np.ceil(255 * np.sqrt(chance[:, keep].T)).astype(np.uint8))
@@ -103,9 +102,10 @@ class _Pairs:
         # In lower case, "inception" is no film and "take that" no band, but "paris" is Paris.
         unmistakable = ~everyday | ~(single | self.work | empty)
         as_name = links[CAPITALIZED:].sum(axis=0) / np.maximum(pages.max(axis=0), any_case)
-        written_lower = np.maximum(lower, _BORROWED * as_name * unmistakable)
+        written_lower = np.where(totals[LOWER_CASE] > 0, lower, _BORROWED * as_name * unmistakable)
         written_capital = np.maximum(lower, capital + _BORROWED * acronym * ~everyday)
-        written_acronym = np.maximum(acronym, _BORROWED * written_capital * ~(single & empty))
+        shouted = _BORROWED * written_capital * ~(single & empty)
+        written_acronym = np.where(totals[ACRONYM] > 0, acronym, shouted)
         written_unsure = np.where(unmistakable, written_capital, written_lower)
         chance = np.stack([written_lower, written_capital, written_acronym, written_unsure])
         chance[[LOWER_CASE, UNSURE]] *= ~empty
