@@ -1,0 +1,159 @@
+"""RDF files: DBpedia's triples about a Wikipedia, or any SKOS vocabulary."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from topicwalk.errors import InputError
+from topicwalk.extras import require
+from topicwalk.sources.files import ROWS_AT_ONCE, Advance, open_input, write_table, writing_table
+from topicwalk.sources.roots import write_hidden
+from topicwalk.sources.site import without_prefix
+from topicwalk.sources.skos import SKOS, Vocabulary
+
+_COMMENTS = rb"(?:\xef\xbb\xbf)?(?:\s|#[^\n]*\n)*+"
+_SYNTAXES = {
+    "rdf": re.compile(rb"(?:\xef\xbb\xbf)?\s*<[?!\w].*?<(?:\w+:)?RDF\s|<rdf:RDF\s", re.S),
+    "jsonld": re.compile(rb'(?:\xef\xbb\xbf)?\s*[{\[].*"@(?:context|graph|id)"', re.S),
+    "nq": re.compile(_COMMENTS + rb'(?:<[^<>\s]*> +){2}(?:<[^<>\s]*>|".*"\S*) +<[^<>\s]*> *\.'),
+    # TriG includes Turtle, which includes N-Triples.
+    "trig": re.compile(
+        _COMMENTS + rb"(?:@?(?i:prefix|base)\s|(?:<[^<>\s]*>|_:\S+)\s+(?:<\w+:|a\s))"
+    ),
+}
+_RESOURCE = re.compile(r"https?://(?:([a-z-]+)\.)?dbpedia\.org/resource/")
+# In any language, a namespace is followed by a colon and no space; "Alien: Covenant" has one.
+_NOT_AN_ARTICLE = re.compile(r"[^\W\d]{2,}:\S")
+_BASE = "file:///vocabulary/"
+_ONTOLOGY = "http://dbpedia.org/ontology/"
+_DBPEDIA_TABLES = {
+    f"{SKOS}broader": "categories",
+    "http://purl.org/dc/terms/subject": "articles",
+    f"{SKOS}subject": "articles",
+    f"{_ONTOLOGY}wikiPageRedirects": "redirects",
+    f"{_ONTOLOGY}wikiPageWikiLink": "links",
+    f"{_ONTOLOGY}wikiPageDisambiguates": "pages",
+}
+LANGUAGE_FILE = "language.txt"
+
+
+@dataclass(frozen=True)
+class RdfFile:
+    path: Path
+    syntax: str
+    has_footer: bool
+    """DBpedia's files say when they started, and when they were completed."""
+
+
+def recognise(path: Path, head: bytes) -> RdfFile | None:
+    syntax = next((name for name, start in _SYNTAXES.items() if start.match(head)), None)
+    return RdfFile(path, syntax, head.startswith(b"# started ")) if syntax else None
+
+
+def read_rdf(files: list[RdfFile], language: str, folder: Path, advance: Advance) -> None:
+    """Triples about DBpedia's resources describe a wiki. Without those, it is a vocabulary."""
+    vocabulary = Vocabulary()
+    with ExitStack() as stack:
+        wiki = _Wiki(lambda name: stack.enter_context(writing_table(folder, name)))
+        for file in files:
+            for subject, predicate, value, _ in _quads(file, advance):
+                if resource := _RESOURCE.match(subject.value):
+                    wiki.add(resource, predicate.value, value.value)
+                else:
+                    vocabulary.add(subject.value, predicate.value, value)
+        wiki.flush()
+    names = ", ".join(file.path.name for file in files)
+    if "categories" in wiki.writers:
+        write_hidden(folder, [], folder)
+        write_table(folder, "pages", *wiki.disambiguation_columns())
+    elif wiki.writers:
+        raise InputError(
+            f"{names}: DBpedia's triples hold no category graph (skos:broader). "
+            "Add its file of SKOS categories."
+        )
+    else:
+        wiki.language = vocabulary.write_tables(folder, language, names)
+    (folder / LANGUAGE_FILE).write_text(wiki.language, encoding="utf-8")
+
+
+class _Wiki:
+    def __init__(self, open_table: Callable[[str], Callable[..., None]]) -> None:
+        self._open_table = open_table
+        self._pending: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._disambiguations: set[str] = set()
+        self.writers: dict[str, Callable[..., None]] = {}
+        self.language = ""
+
+    def add(self, subject: re.Match[str], predicate: str, value: str) -> None:
+        table = _DBPEDIA_TABLES.get(predicate)
+        if table is None or (resource := _RESOURCE.match(value)) is None:
+            return
+        self.language = subject[1] or "en"
+        source, target = _title(subject), _title(resource)
+        if table == "pages":
+            self._disambiguations.add(source)
+        elif table in ("categories", "articles"):
+            child = without_prefix(source) if table == "categories" else source
+            self._keep(table, child, without_prefix(target))
+        elif not (_NOT_AN_ARTICLE.match(source) or _NOT_AN_ARTICLE.match(target)):
+            self._keep(table, source, target)
+
+    def _keep(self, table: str, source: str, target: str) -> None:
+        if source and target:
+            self._pending[table].append((source, target))
+            if len(self._pending[table]) >= ROWS_AT_ONCE:
+                self.flush()
+
+    def flush(self) -> None:
+        for table, rows in self._pending.items():
+            if table not in self.writers:
+                self.writers[table] = self._open_table(table)
+            self.writers[table](*map(list, zip(*rows, strict=True)))
+        self._pending.clear()
+
+    def disambiguation_columns(self) -> tuple[list[str], list[int], list[int]]:
+        titles = sorted(self._disambiguations)
+        return titles, [0] * len(titles), [1] * len(titles)
+
+
+def _title(resource: re.Match[str]) -> str:
+    return unquote(resource.string[resource.end() :]).replace("_", " ").strip()
+
+
+def _quads(file: RdfFile, advance: Advance) -> Iterator[Any]:
+    oxigraph = require("pyoxigraph", "rdf")
+    syntax = oxigraph.RdfFormat.from_extension(file.syntax)
+    with open_input(file.path, advance) as stream:
+        if stream.peek(3).startswith(b"\xef\xbb\xbf"):
+            stream.read(3)
+        watched = _Ending(stream)
+        try:
+            yield from oxigraph.parse(watched, syntax, base_iri=_BASE, lenient=True)
+        except SyntaxError as error:
+            problem = "is cut off or" if watched.reached else "is"
+            raise InputError(
+                f"{file.path} {problem} not valid {syntax.name}: {error.msg}"
+            ) from error
+    if file.has_footer and b"# completed" not in watched.last:
+        raise InputError(
+            f"{file.path} is cut off: it has DBpedia's '# started' line, but no '# completed' "
+            "line. Download it again."
+        )
+
+
+class _Ending:
+    """Remembers how a stream ended."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self.last, self.reached = b"", False
+
+    def read(self, size: int = -1) -> bytes:
+        block = self._stream.read(size)
+        self.last, self.reached = (self.last + block[-200:])[-200:], not block
+        return block

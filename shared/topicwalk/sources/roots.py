@@ -1,0 +1,81 @@
+"""What is known about the large Wikipedias: their languages, roots and tracking categories."""
+
+import re
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from topicwalk.pack.tables import Tables
+from topicwalk.sources.files import TEXT, write_table
+
+ROOT_ITEM = "Q4587687"
+"""Wikidata's item for the category of main topics."""
+ROOT_FILE = "root.txt"
+"""Where a step leaves the name of the root, if its source tells."""
+
+_ENGLISH_ROOT = "Main topic classifications"
+# The topical root comes before the one that also holds project pages.
+_ROOTS = {
+    "de": ("Sachsystematik", "!Hauptkategorie"),
+    "es": ("Artículos", "Índice de categorías"),
+    "fr": ("Article", "Espace encyclopédique"),
+    "it": ("Enciclopedia", "Categorie"),
+    "ja": ("主要カテゴリ",),
+    "ltg": ("Pamatkategorejis",),
+    "nl": ("Alles",),
+    "pl": ("Kategorie",),
+    "ru": ("Статьи", "Всё"),
+    "sv": ("Topp",),
+    "uk": ("Статті", "Всі категорії"),
+    "zh": ("頁面分類", "页面分类"),
+}
+# MediaWiki puts each hidden category into one of these.
+_HOLDS_HIDDEN = (
+    "Hidden categories",
+    "Wikipedia:Versteckte Kategorie",
+    "Wikipedia:Categorías ocultas",
+    "Catégorie cachée",
+    "Categorie nascoste",
+    "隠しカテゴリ",
+    "Wikipedia:Verborgen categorie",
+    "Ukryte kategorie",
+    "!Categorias ocultas",
+    "Википедия:Скрытые категории",
+    "隐藏分类",
+)
+_DBNAME = re.compile(r"(simple|[a-z]{2,3}(?:_[a-z]+)*)wik(?:i|tionary|i(?!data|media)[a-z]+)")
+
+
+def language_of(dbname: str) -> str:
+    """`de` for dewiki, and nothing for a name that Wikimedia would not give."""
+    match = _DBNAME.fullmatch(dbname)
+    return "" if match is None else match[1].replace("_", "-").replace("simple", "en")
+
+
+def find_root(folder: Path, language: str, told: list[str]) -> str | None:
+    """The first likely root that has subcategories. `told` is what the sources said.
+
+    The builder knows the English roots itself, and takes the only top category if there is one.
+    """
+    tables, candidates = Tables(folder), [*_ROOTS.get(language, ()), *told]
+    for batch in tables.read("langlinks") if language != "en" else ():
+        twins = batch.table.filter(pc.equal(batch.table["title"], _ENGLISH_ROOT))
+        candidates += twins["category"].to_pylist()
+    if not candidates:
+        return None
+    parents = set(_edges_into(tables, candidates)["parent"].to_pylist())
+    return next((name for name in candidates if name in parents), None)
+
+
+def write_hidden(categories_folder: Path, marked: list[str], folder: Path) -> None:
+    """Without `page_props`: the categories that are `marked`, or tracked as hidden."""
+    tracked = _edges_into(Tables(categories_folder), list(_HOLDS_HIDDEN))["child"].to_pylist()
+    write_table(folder, "hidden", sorted({*marked, *tracked}))
+
+
+def _edges_into(tables: Tables, parents: list[str]) -> pa.Table:
+    wanted = pa.array(parents, TEXT)
+    batches = (batch.table for batch in tables.read("categories"))
+    empty = pa.schema({"child": TEXT, "parent": TEXT}).empty_table()
+    return pa.concat_tables([empty, *(b.filter(pc.is_in(b["parent"], wanted)) for b in batches)])
