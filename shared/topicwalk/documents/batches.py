@@ -1,6 +1,6 @@
 """Batches of documents whose boundaries depend only on the input, with checkpoints."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
@@ -13,11 +13,14 @@ from topicwalk.documents.fields import to_documents
 from topicwalk.documents.inputs import Inputs, list_sources
 from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.reader import Anchor, Note, Piece, Walk
+from topicwalk.documents.records import Records
 from topicwalk.errors import InputError
 from topicwalk.strings import Strings
 
 BATCH_BYTES = 4 << 20
 BATCH_DOCUMENTS = 20_000
+
+Convert = Callable[[Records, int], Documents]
 
 
 class Checkpoint(msgspec.Struct, frozen=True):
@@ -43,18 +46,20 @@ def read_batches(
     max_documents: int = BATCH_DOCUMENTS,
     start: Checkpoint | None = None,
     note: Note | None = None,
+    convert: Convert | None = None,
 ) -> Iterator[tuple[Documents, Checkpoint]]:
     """Each batch is as long as the bounds allow. A document over `max_bytes` is a batch by itself.
 
     Given the checkpoint that came with a batch, the same call yields the batches after it.
+    `convert` is for records that are no texts: it gets them, and the number of the first.
     """
     options = options or ReadOptions()
-    walk = Walk(list_sources(inputs), options, note, documents=True)
+    walk = Walk(list_sources(inputs), options, note, documents=convert is None)
     held: list[Documents] = []
     count = size = 0
     after = start or Checkpoint()
     try:
-        for documents, before in _documents(walk, options, after):
+        for documents, before in _documents(walk, options, after, convert):
             ends = np.concatenate([[0], np.cumsum(_sizes(documents))])
             first = 0
             while first < len(documents):
@@ -76,7 +81,7 @@ def read_batches(
 
 
 def _documents(
-    walk: Walk, options: ReadOptions, start: Checkpoint
+    walk: Walk, options: ReadOptions, start: Checkpoint, convert: Convert | None
 ) -> Iterator[tuple[Documents, Checkpoint]]:
     """The documents after `start`, each run with the checkpoint just before it."""
     here = Checkpoint(start.documents - start.skip, start.bytes_read, start.anchor)
@@ -86,14 +91,19 @@ def _documents(
         count = len(piece.records.rows)
         done = max(start.documents - here.documents, 0)
         if done < count:
-            documents = _converted(piece, options, here.documents + 1)
+            documents = _converted(piece, options, here.documents + 1, convert)
             yield documents.slice(done, count), _advanced(here, done)
         here = _advanced(here, count)
 
 
-def _converted(piece: Piece, options: ReadOptions, first_number: int) -> Documents:
-    fields = piece.fields or Fields(options.text_fields or ("text",), None, options.keep)
-    documents = to_documents(piece.records, fields, options.keep, piece.file, first_number)
+def _converted(
+    piece: Piece, options: ReadOptions, first_number: int, convert: Convert | None
+) -> Documents:
+    if convert:
+        documents = convert(piece.records, first_number)
+    else:
+        fields = piece.fields or Fields(options.text_fields or ("text",), None, options.keep)
+        documents = to_documents(piece.records, fields, options.keep, piece.file, first_number)
     if piece.alone or not piece.records.unit:
         return documents
     errors = {row: f"{piece.file}: {message}" for row, message in documents.errors.items()}

@@ -38,7 +38,8 @@ class Writer(Protocol):
 
 
 def format_of(name: str) -> str:
-    ending = PurePath(name).suffix[1:].lower().replace("ndjson", "jsonl")
+    ending = PurePath(re.sub(r"\.(gz|bz2|xz|zst)$", "", name)).suffix[1:].lower()
+    ending = ending.replace("ndjson", "jsonl")
     if ending and ending not in FORMATS:
         endings = ", ".join(f".{each}" for each in FORMATS)
         raise OptionsError(f"{name}: results cannot be written as .{ending}; use one of {endings}")

@@ -1,0 +1,100 @@
+"""The inputs that only the command line has: standard input and URLs."""
+
+import functools
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from topicwalk import __version__
+from topicwalk.documents import ReadOptions, Source, list_sources
+from topicwalk.errors import InputError, OptionsError
+from topicwalk.output.resumable import working_files
+
+__all__ = ["ReadOptions", "sources_of"]
+
+_TIMEOUT_SECONDS = 60
+
+
+def sources_of(arguments: list[str], output: Path | None) -> list[Source]:
+    if not arguments and sys.stdin.isatty():
+        raise OptionsError('nothing to classify: give a file, or try --text "Some text."')
+    arguments = arguments or ["-"]
+    sources = [source for argument in arguments for source in _sources(argument, output)]
+    _protect(sources, "-" in arguments, output)
+    return sources
+
+
+def _sources(argument: str, output: Path | None) -> list[Source]:
+    if argument == "-":
+        return [Source("stdin", lambda: open(sys.stdin.fileno(), "rb", closefd=False))]
+    if re.match(r"https?://", argument, re.IGNORECASE):
+        name = re.sub(r"(?<=//)[^/@]*@", "", argument)  # A password must not become an id.
+        return [Source(name, functools.partial(_Download, argument))]  # type: ignore[arg-type]
+    sources = list_sources(argument)
+    if output is None or not os.path.isdir(argument):
+        return sources
+    ours = {path.name: path for path in working_files(output)}
+    return [
+        source
+        for source in sources
+        if not (source.path and source.path.name in ours and source.path.resolve() in ours.values())
+    ]
+
+
+def _protect(sources: list[Source], stdin: bool, output: Path | None) -> None:
+    """Refuse to write where we read, under whatever name or link."""
+    targets = [output, *working_files(output)] if output else [sys.stdout]
+    written = {_identity(target) for target in targets} - {None}
+    read = [(source.name, source.path) for source in sources if source.path]
+    for name, file in [*read, *([("standard input", sys.stdin)] if stdin else [])]:
+        if written and _identity(file) in written:
+            raise OptionsError(
+                f"the results would overwrite the input {name}: write them elsewhere"
+            )
+
+
+def _identity(file: Any) -> tuple[int, int] | None:
+    with suppress(OSError):
+        target = file if isinstance(file, Path) else file.fileno()
+        if os.path.isfile(target):
+            status = os.stat(target)
+            return status.st_dev, status.st_ino
+    return None
+
+
+class _Download:
+    """The body of a URL. A reply that ends early is an error, which `read` alone does not say."""
+
+    def __init__(self, url: str) -> None:
+        from urllib import parse, request
+
+        quoted = parse.quote(url, safe="%/:?#[]@!$&'()*+,;=")
+        with _fetching():
+            asked = request.Request(quoted, headers={"User-Agent": f"topicwalk/{__version__}"})
+            self._reply = request.urlopen(asked, timeout=_TIMEOUT_SECONDS)
+        self.media_type = self._reply.headers.get_content_type()
+
+    def read(self, size: int) -> bytes:
+        with _fetching():
+            data = self._reply.read(size)
+        if not data and self._reply.length:
+            raise InputError("the download was cut off; try again")
+        return data
+
+    def close(self) -> None:
+        self._reply.close()
+
+
+@contextmanager
+def _fetching() -> Iterator[None]:
+    from http.client import HTTPException
+
+    try:
+        yield
+    except (OSError, HTTPException, ValueError) as error:
+        reason = error if hasattr(error, "code") else getattr(error, "reason", error)
+        raise InputError(f"cannot be fetched: {reason}") from error
