@@ -1,0 +1,1 @@
+"""The topics of a whole corpus: totals over results, and charts of them."""

@@ -1,0 +1,100 @@
+"""What results add up to. A job's summary and `topicwalk report` both come from here."""
+
+from __future__ import annotations
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+import msgspec
+
+from topicwalk.results import DECIMALS, Result
+
+EXAMPLES = 3
+SNIPPET_CHARACTERS = 200
+
+
+class Example(msgspec.Struct, frozen=True, array_like=True):
+    strength: float
+    id: str
+    score: float
+    text: str
+
+
+class TopicTotal(msgspec.Struct, frozen=True, array_like=True):
+    """`documents` ranked the topic first. `score` and `paths` add up its values in all rows."""
+
+    documents: int = 0
+    score: float = 0.0
+    examples: list[Example] = []
+    paths: int = 0
+
+    def __add__(self, later: TopicTotal) -> TopicTotal:
+        examples = sorted(self.examples + later.examples, key=lambda example: -example.strength)
+        return TopicTotal(
+            self.documents + later.documents,
+            self.score + later.score,
+            examples[:EXAMPLES],
+            self.paths + later.paths,
+        )
+
+
+Totals = dict[str, TopicTotal]
+
+
+def total_topics(results: Sequence[Result], text_of: Callable[[int], str]) -> Totals:
+    """`text_of(row)` gives at least the start of a row's text. Only examples are asked for."""
+    scores: dict[str, float] = defaultdict(float)
+    paths: dict[str, int] = defaultdict(int)
+    leading: dict[str, list[int]] = defaultdict(list)
+    for row, result in enumerate(results):
+        if result.topics:
+            leading[result.topics[0].name].append(row)
+            for topic in result.topics:
+                scores[topic.name] += topic.score
+                if topic.paths:
+                    paths[topic.name] += topic.paths
+
+    def strength(row: int) -> float:
+        """A share alone would favour texts with a single telling word."""
+        topic = results[row].topics[0]
+        return topic.score * (topic.relevance or topic.paths or 1)
+
+    def examples(rows: list[int]) -> list[Example]:
+        return [
+            Example(strength(row), results[row].id, results[row].topics[0].score, snippet(row))
+            for row in heapq.nlargest(EXAMPLES, rows, key=strength)
+        ]
+
+    def snippet(row: int) -> str:
+        return text_of(row)[:SNIPPET_CHARACTERS]
+
+    return {
+        name: TopicTotal(len(leading[name]), score, examples(leading[name]), paths[name])
+        for name, score in scores.items()
+    }
+
+
+def add_totals(earlier: Mapping[str, TopicTotal], later: Mapping[str, TopicTotal]) -> Totals:
+    both = {name: earlier[name] + total for name, total in later.items() if name in earlier}
+    return {**earlier, **later, **both}
+
+
+def summarize(totals: Mapping[str, TopicTotal]) -> list[dict[str, object]]:
+    """The topics as the gateway lists them. `share` is of the documents that got a topic."""
+    classified = sum(total.documents for total in totals.values())
+    return [
+        {
+            "name": name,
+            "documents": total.documents,
+            "share": round(total.documents / classified, DECIMALS),
+            "score": round(total.score, DECIMALS),
+            **({"paths": total.paths} if total.paths else {}),
+            "examples": [{"id": e.id, "score": e.score, "text": e.text} for e in total.examples],
+        }
+        for name, total in ranked(totals)
+    ]
+
+
+def ranked(totals: Mapping[str, TopicTotal]) -> list[tuple[str, TopicTotal]]:
+    return sorted(totals.items(), key=lambda item: (-item[1].documents, -item[1].score, item[0]))
