@@ -13,7 +13,15 @@ def linking(data: Path) -> None:
     pack = build_pack(data / "wiki" / "en-sample", "benchmark-en-sample")
     lines = (data / "linking" / "msnbc.jsonl").read_text(encoding="utf-8").splitlines()
     stories = list(map(json.loads, lines))
-    results = Classifier(pack=pack.name, explain=True).pipe(story["text"] for story in stories)
+    classifier = Classifier(pack=pack.name, explain=True)
+    half = len(stories) // 2
+    parts = {"all": stories, "first half": stories[:half], "second half": stories[half:]}
+    rows = [[name, *_score(classifier, part)] for name, part in parts.items()]
+    print_table(["Stories", "Precision", "Recall", "F1"], rows)
+
+
+def _score(classifier: Classifier, stories: list[dict]) -> list[str]:
+    results = classifier.pipe(story["text"] for story in stories)
     right = predicted = wanted = 0
     for story, result in zip(stories, results, strict=True):
         gold = {(link["start"], link["end"]): link["article"] for link in story["entities"]}
@@ -24,7 +32,7 @@ def linking(data: Path) -> None:
                 predicted += 1
                 right += article == entity.article
     figures = (right / predicted, right / wanted, 2 * right / (predicted + wanted))
-    print_table(["Precision", "Recall", "F1"], [[f"{figure:.3f}" for figure in figures]])
+    return [f"{figure:.3f}" for figure in figures]
 
 
 if __name__ == "__main__":

@@ -121,3 +121,16 @@ def test_only_a_few_of_thousands_of_candidates_are_kept(tmp_path):
     assert pack.candidates.lengths().max() <= 4
     result = Classifier("wiki", pack=pack.name, explain=True).classify("Springfield")
     assert [entity.article for entity in result.entities] == ["Town 7"]
+
+
+def test_anchors_with_an_article_or_a_possessive_do_not_hide_the_name(tmp_path):
+    anchors = [("the Alps", "Alps", 5), ("Rome's", "Rome", 5), ("the Hague", "The Hague", 5)]
+    link = linker(tmp_path, ["Alps", "Rome", "The Hague", "Macy's"], anchors=anchors)
+    found = link("from the Alps to Rome's Macy's and the Hague")
+    assert [text for text, _ in found] == ["Alps", "Rome", "Macy's", "the Hague"]
+
+
+def test_a_part_of_an_unknown_name_is_not_linked(tmp_path):
+    link = linker(tmp_path, ["Quill"], anchors=[("Quill", "Quill", 9)], phrases=[("Quill", 100)])
+    assert link("they sell a Quill") == [("Quill", "Quill")]
+    assert link("they asked Ada Quill, and Quill agreed") == []

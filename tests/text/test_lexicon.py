@@ -33,6 +33,7 @@ def key(text):
         ("😀 Newton's laws", ["Newton", "s", "laws"]),
         ("C++, C# and a+b", ["C++", "C#", "and", "a", "b"]),
         ("Don’t can't Don'ts", ["Don’t", "can't", "Don", "ts"]),
+        ("O'Neal's l'eau", ["O'Neal", "s", "l", "eau"]),
         ("東京でJava™", ["東", "京", "で", "Java"]),
         ("ที่นี่", ["ที่", "นี่"]),
         ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),

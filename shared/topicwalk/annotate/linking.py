@@ -4,25 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from topicwalk.annotate.memory import NOTHING, forget, recall, remember
 from topicwalk.jit import inner
 from topicwalk.pack.pack import PERSON
 from topicwalk.rows import Rows
 from topicwalk.text.lexicon import CAPITALIZED, LOWER_CASE
 from topicwalk.text.tokens import GAP, INITIAL_CAPITAL, OPENS_SENTENCE, SOFT_GAP, Tokens
 
-MEMORY_SIZE = 1024
-_SURNAME, _ARTICLE, _CATEGORY = range(3)
+_LAST_NAME, _ARTICLE, _CATEGORY = np.arange(3)
 
 _SURE = 0.85  # The share of a phrase's links that settles what it means.
 _SAME_ARTICLE = 30.0  # How much likelier an article is when the text has surely named it.
 _SAME_CATEGORY = 2.0  # What each shared category adds to that factor.
 _CATEGORIES_READ = 12
 _TELLING_CHANCE = 0.25  # A phrase that is a link less often than this weighs less.
-_FRAGMENT_CHANCE = 0.3  # What a phrase needs when it may be a part of a longer, unknown name.
+_NAME_CHANCE = 0.3  # With less, a capitalized phrase may be only a part of some longer name.
 
 
 class Linker(NamedTuple):
-    """The pack's tables, and a small memory of one text. Its last row numbers that text."""
+    """The pack's tables, and the memory of the text at hand."""
 
     candidates: Rows
     chances: np.ndarray
@@ -34,14 +34,20 @@ class Linker(NamedTuple):
 
 
 class Links(NamedTuple):
-    """The phrases of one text that will be linked, each with its place among the mentions."""
+    """What may be linked in one text: phrases, and capitalized tokens, whose phrase is -1."""
 
-    places: np.ndarray
+    places: np.ndarray  # Among the mentions.
     phrases: np.ndarray
-    articles: np.ndarray  # -1 while in doubt.
     cases: np.ndarray
     firsts: np.ndarray
     lasts: np.ndarray
+    articles: np.ndarray
+    shares: np.ndarray
+    chances: np.ndarray
+
+    @staticmethod
+    def room_for(size: int) -> "Links":
+        return Links(*np.empty((6, size), np.int32), *np.empty((2, size), np.float32))
 
 
 class Found(NamedTuple):
@@ -54,55 +60,6 @@ class Found(NamedTuple):
 
 
 @inner
-def _cell(memory: np.ndarray, kind: int, key: int) -> tuple[int, int]:
-    """Where a key is kept, and the tag that tells it from other keys and from other texts' keys."""
-    scattered = (np.int64(key) * 4 + kind) * 0x2545F4914F6CDD1D
-    return scattered >> 40 & MEMORY_SIZE - 1, scattered + memory[-1, 0]
-
-
-@inner
-def _remember(memory: np.ndarray, kind: int, key: int, value: int) -> None:
-    cell, tag = _cell(memory, kind, key)
-    memory[cell, 0] = tag
-    memory[cell, 1] = value
-
-
-@inner
-def _recall(memory: np.ndarray, kind: int, key: int) -> int:
-    cell, tag = _cell(memory, kind, key)
-    return memory[cell, 1] if memory[cell, 0] == tag else -1
-
-
-@inner
-def _joins_name(tokens: Tokens, left: int, right: int) -> bool:
-    both = tokens.shapes[left] & tokens.shapes[right] & INITIAL_CAPITAL
-    return both != 0 and tokens.shapes[right] & (GAP | OPENS_SENTENCE) == SOFT_GAP
-
-
-@inner
-def recall_name(linker: Linker, tokens: Tokens, count: int, at: int) -> int:
-    """The person whom the text has named in full, if this token is the surname. Otherwise -1."""
-    if at + 1 < count and _joins_name(tokens, at, at + 1):
-        return -1
-    return _recall(linker.memory, _SURNAME, np.int64(tokens.hashes[at]))
-
-
-@inner
-def _best(linker: Linker, phrase: int, case: int, in_context: bool) -> tuple[int, float, float]:
-    """The likeliest article, its share of the candidates, and the chance of a link at all."""
-    best, best_score, scores, total = -1, 0.0, 0.0, 0.0
-    for at in range(linker.candidates.offsets[phrase], linker.candidates.offsets[phrase + 1]):
-        score = (linker.chances[at, case] / 255.0) ** 2
-        total += score
-        if in_context and score > 0:
-            score *= _support(linker, linker.candidates.targets[at])
-        scores += score
-        if score > best_score:
-            best, best_score = linker.candidates.targets[at], score
-    return best, best_score / scores, total
-
-
-@inner
 def _categories(linker: Linker, article: int) -> tuple[int, int]:
     first, end = linker.memberships.offsets[article], linker.memberships.offsets[article + 1]
     return first, min(end, first + _CATEGORIES_READ)
@@ -110,34 +67,31 @@ def _categories(linker: Linker, article: int) -> tuple[int, int]:
 
 @inner
 def _support(linker: Linker, article: int) -> float:
-    if _recall(linker.memory, _ARTICLE, article) >= 0:
+    if recall(linker.memory, _ARTICLE, article) != NOTHING:
         return _SAME_ARTICLE
     support = 1.0
     first, end = _categories(linker, article)
     for category in linker.memberships.targets[first:end]:
-        if _recall(linker.memory, _CATEGORY, category) >= 0 and not linker.maintenance[category]:
-            support += _SAME_CATEGORY
+        shared = recall(linker.memory, _CATEGORY, category) != NOTHING
+        support += _SAME_CATEGORY * (shared and not linker.maintenance[category])
     return support
 
 
 @inner
-def note_link(
-    linker: Linker, links: Links, link: int, place: int, phrase: int, person: int, case: int,
-    tokens: Tokens, first: int, last: int,
-) -> None:  # fmt: skip
-    """Record a phrase as the scan meets it, and settle it if it leaves no doubt."""
-    article = person
-    if person < 0:
-        best, share, _ = _best(linker, phrase, case, False)
-        article = best if share >= _SURE else -1
-        if last > first and case != LOWER_CASE and linker.kinds[best] == PERSON:
-            _remember(linker.memory, _SURNAME, np.int64(tokens.hashes[last]), best)
-    links.places[link] = place
-    links.phrases[link] = phrase if person < 0 else -1
-    links.articles[link] = article
-    links.cases[link] = case
-    links.firsts[link] = first
-    links.lasts[link] = last
+def _weigh(linker: Linker, links: Links, link: int, in_context: bool) -> None:
+    """Find the likeliest article, its share of the candidates, and the chance of a link at all."""
+    phrase, offsets = links.phrases[link], linker.candidates.offsets
+    best, best_score, scores, chance = -1, 0.0, 1e-9, 0.0
+    for at in range(offsets[phrase], offsets[phrase + 1]) if phrase >= 0 else range(0):
+        score = (linker.chances[at, links.cases[link]] / 255.0) ** 2
+        chance += score
+        if in_context and score > 0:
+            score *= _support(linker, linker.candidates.targets[at])
+        scores += score
+        if score > best_score:
+            best, best_score = linker.candidates.targets[at], score
+    links.articles[link], links.shares[link] = best, best_score / scores
+    links.chances[link] = chance
 
 
 @inner
@@ -150,25 +104,57 @@ def _remember_context(
         word = found.nodes[at] - first_word
         named = at > start and found.spans[at - 1, 0] == found.spans[at, 0]
         if word >= 0 and not named:  # A phrase in doubt has no vote on itself.
-            _remember(linker.memory, _CATEGORY, linker.words.targets[linker.words.offsets[word]], 1)
-    for article in links.articles[:linked]:
-        if article >= 0:
-            first, last = _categories(linker, article)
+            remember(linker.memory, _CATEGORY, linker.words.targets[linker.words.offsets[word]], 1)
+    for link in range(linked):
+        if links.shares[link] >= _SURE:
+            first, last = _categories(linker, links.articles[link])
             for category in linker.memberships.targets[first:last]:
-                _remember(linker.memory, _CATEGORY, category, 1)
-            _remember(linker.memory, _ARTICLE, article, 1)
+                remember(linker.memory, _CATEGORY, category, 1)
+            remember(linker.memory, _ARTICLE, links.articles[link], 1)
 
 
 @inner
-def _is_fragment(links: Links, linked: int, link: int, tokens: Tokens, count: int) -> bool:
-    """Whether a capitalized token that no link covers goes on with the name, on either side."""
-    first, last = links.firsts[link], links.lasts[link]
-    before = first > 0 and (link == 0 or links.lasts[link - 1] < first - 1)
-    before = before and not tokens.shapes[first - 1] & OPENS_SENTENCE
-    if before and _joins_name(tokens, first - 1, first):
-        return True
-    after = last + 1 < count and (link + 1 == linked or links.firsts[link + 1] > last + 1)
-    return after and _joins_name(tokens, last, last + 1)
+def _joined(tokens: Tokens, count: int, left: int) -> bool:
+    """Whether this token and the next are capitalized parts of one name."""
+    if left < 0 or left + 1 >= count:
+        return False
+    both = tokens.shapes[left] & tokens.shapes[left + 1] & INITIAL_CAPITAL
+    return both != 0 and tokens.shapes[left + 1] & (GAP | OPENS_SENTENCE) == SOFT_GAP
+
+
+@inner
+def _read_names(linker: Linker, links: Links, linked: int, tokens: Tokens, count: int) -> None:
+    """Drop weak parts of longer names, and remember who each name's last token stands for."""
+    for link in range(linked):
+        if links.cases[link] != CAPITALIZED:
+            continue
+        first, last = links.firsts[link], links.lasts[link]
+        goes_on = _joined(tokens, count, last)
+        follows = (
+            _joined(tokens, count, first - 1) and not tokens.shapes[first - 1] & OPENS_SENTENCE
+        )
+        weak = links.chances[link] < _NAME_CHANCE and first == last
+        if weak and (goes_on or follows):
+            links.articles[link] = -1
+        key = np.int64(tokens.hashes[last])
+        if last > first and _joined(tokens, count, last - 1):
+            remember(linker.memory, _LAST_NAME, key, links.articles[link])
+        elif weak and follows and not goes_on and recall(linker.memory, _LAST_NAME, key) == NOTHING:
+            remember(linker.memory, _LAST_NAME, key, -1)  # Someone whom the pack does not know.
+
+
+@inner
+def _shorten_names(linker: Linker, links: Links, linked: int, tokens: Tokens, count: int) -> None:
+    """Read "Quill" as the text's "Ada Quill", unless it is a well-known name of something else."""
+    for link in range(linked):
+        first = links.firsts[link]
+        if links.lasts[link] > first or links.cases[link] == LOWER_CASE:
+            continue
+        named = recall(linker.memory, _LAST_NAME, np.int64(tokens.hashes[first]))
+        if named == NOTHING or _joined(tokens, count, first):
+            continue
+        if links.chances[link] < _NAME_CHANCE or (named >= 0 and linker.kinds[named] == PERSON):
+            links.articles[link], links.shares[link], links.chances[link] = named, 1, 1
 
 
 @inner
@@ -177,20 +163,22 @@ def choose_articles(
     start: int, end: int,
 ) -> int:  # fmt: skip
     """Give each link of a text its article and weight, or drop it. Returns the new end."""
-    for article in links.articles[:linked]:
-        if article < 0:
-            _remember_context(linker, links, linked, found, start, end)
-            break
+    forget(linker.memory)
+    in_doubt = False
     for link in range(linked):
-        place, phrase, case = links.places[link], links.phrases[link], links.cases[link]
-        article = links.articles[link]
-        if phrase >= 0:
-            article, share, chance = _best(linker, phrase, case, article < 0)
-            found.weights[place] = share * min(1.0, np.sqrt(chance / _TELLING_CHANCE))
-            weak = case == CAPITALIZED and chance < _FRAGMENT_CHANCE
-            if weak and _is_fragment(links, linked, link, tokens, count):
-                article = -1
-        found.nodes[place] = article
+        _weigh(linker, links, link, np.bool_(False))
+        in_doubt |= 0 < links.shares[link] < _SURE
+    if in_doubt:
+        _remember_context(linker, links, linked, found, start, end)
+        for link in range(linked):
+            if 0 < links.shares[link] < _SURE:
+                _weigh(linker, links, link, in_doubt)
+    _read_names(linker, links, linked, tokens, count)
+    _shorten_names(linker, links, linked, tokens, count)
+    for link in range(linked):
+        telling = min(1.0, np.sqrt(links.chances[link] / _TELLING_CHANCE))
+        found.nodes[links.places[link]] = links.articles[link]
+        found.weights[links.places[link]] = links.shares[link] * telling
 
     kept = start
     for at in range(start, end):

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from topicwalk.annotate.linking import MEMORY_SIZE, Found, Linker, Links
+from topicwalk.annotate.linking import Found, Linker, Links
+from topicwalk.annotate.memory import new_memory
 from topicwalk.annotate.scan import Search, scan
 from topicwalk.batch import Mentions
 from topicwalk.pack import Pack
@@ -39,8 +40,8 @@ class PackAnnotator:
             np.empty(room, np.float32),
             np.empty((room, 2), np.int32),
         )
-        linker = Linker(*self._tables, np.zeros((MEMORY_SIZE + 1, 2), np.int64))
-        links = Links(*np.empty((len(Links._fields), len(tokens.hashes)), np.int32))
+        linker = Linker(*self._tables, new_memory())
+        links = Links.room_for(len(tokens.hashes))
         pack = self._pack
         scan(
             texts.data, texts.offsets, pack.alphabet, pack.lexicon, linker, links, self._search,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicwalk.annotate.linking import Found, Linker, Links, choose_articles, note_link, recall_name
+from topicwalk.annotate.linking import Found, Linker, Links, choose_articles
 from topicwalk.jit import inner, leaf
 from topicwalk.pack.pack import CLOSED, LINKABLE, TELLING, WORD
 from topicwalk.text.alphabet import Alphabet
@@ -29,6 +29,7 @@ from topicwalk.text.tokens import (
 
 _HEADLINE = 1024  # A token in a line whose capitals are only style.
 _SHOUTED = 2048  # A token in a line without any lower case.
+_NAME = INITIAL_CAPITAL | WORDLIKE
 _FEWEST_UNKNOWN = 3
 
 
@@ -109,22 +110,16 @@ def _scan_text(
             continue
         shape = tokens.shapes[first]
         word, word_last, link, link_last = _longest(lexicon, tokens, count, first)
-        if search.articles and first >= next_link:
-            person = -1
-            if shape & INITIAL_CAPITAL and link_last <= first:
-                person = recall_name(linker, tokens, count, first)
-            if person >= 0 or link >= 0:
-                last = max(link_last, first)
-                case = _written_case(tokens, first, last)
-                note_link(linker, links, linked, at, link, person, case, tokens, first, last)
-                at = _emit(found, at, -1, tokens, first, last)
-                if (
-                    link >= 0
-                    and lexicon.flags[link] & CLOSED
-                    and tokens.shapes[last] & BEFORE_CLOSER
-                ):
-                    found.spans[at - 1, 1] += 1
-                linked += 1
+        if search.articles and first >= next_link and (link >= 0 or shape & _NAME == _NAME):
+            last = max(link_last, first)
+            links.places[linked], links.phrases[linked] = at, link
+            links.firsts[linked], links.lasts[linked] = first, last
+            links.cases[linked] = _written_case(tokens, first, last)
+            linked += 1
+            at = _emit(found, at, np.int64(-1), tokens, first, last)
+            if link >= 0:
+                closed = lexicon.flags[link] & CLOSED and tokens.shapes[last] & BEFORE_CLOSER
+                found.spans[at - 1, 1] += closed != 0
                 next_link = last + 1
         if word >= 0 and first >= next_word:
             next_word = word_last + 1
@@ -147,7 +142,6 @@ def scan(
     for text in range(len(offsets) - 1):
         count = tokenize(data, offsets[text], offsets[text + 1], alphabet, tokens)
         _mark_styled_lines(tokens, count)
-        linker.memory[-1, 0] += 1  # Forget the text before.
         start = found.offsets[text]
         found.offsets[text + 1] = _scan_text(
             lexicon, linker, links, search, tokens, count, found, start

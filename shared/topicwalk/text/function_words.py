@@ -1,6 +1,7 @@
 """English words that say nothing by themselves, whatever article bears them as its title."""
 
 _WORDS = """
+a i
 about above across after again against all almost along already also although always am among an
 and another any anyone anything are around as at away back be because been before behind being
 below between both but by can cannot could did do does doing done down during each either else

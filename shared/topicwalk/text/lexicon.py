@@ -51,6 +51,11 @@ class Spelled(NamedTuple):
     token_ends: np.ndarray
     running_keys: np.ndarray  # The key of the phrase up to and including the token.
 
+    def outer_tokens(self) -> np.ndarray:
+        """The keys of each phrase's first token, and of its last."""
+        ends = np.cumsum(self.lengths)
+        return np.append(self.token_keys, np.uint64(0))[np.stack([ends - self.lengths, ends - 1])]
+
     def all_tokens(self, holds: np.ndarray) -> np.ndarray:
         """For each phrase, whether the mask over tokens holds for all of its own."""
         failures = np.concatenate([[0], np.cumsum(~holds)])

@@ -22,6 +22,7 @@ WORDLIKE = 128  # More than a number or one letter of an alphabet.
 LONG = 256  # Four characters or more.
 BEFORE_CLOSER = 512  # Followed by a sign that can end a name, as in "U.S." or "Yahoo!".
 
+_BEFORE = GAP | OPENS_SENTENCE | OPENS_LINE
 _BASE = np.uint64(kind.BASE)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 
@@ -169,6 +170,12 @@ def tokenize(data: np.ndarray, start: int, end: int, alphabet: Alphabet, tokens:
                     value = value * _BASE + np.uint64((data[at + size - 1] | 0x20) * points)
                     at += size
                     skew += size - points
+        if between == kind.JOINER and count and tokens.hashes[count - 1] == terms[0x6F]:
+            count -= 1  # O'Neal is one name.
+            begin, value = tokens.starts[count], value * _BASE + terms[0x6F]
+            shape = shape & BEFORE_CLOSER | tokens.shapes[count] & _BEFORE
+            rest |= first
+            first = kind.UPPER if tokens.shapes[count] & INITIAL_CAPITAL else kind.LOWER
         tokens.hashes[count] = value
         tokens.shapes[count] = shape | _letter_shape(first, rest, at - skew - begin)
         tokens.starts[count] = begin

@@ -14,9 +14,9 @@ from topicwalk.rows import Rows, offsets_of
 from topicwalk.text.lexicon import ACRONYM, CAPITALIZED, LOWER_CASE, UNSURE
 
 CANDIDATES_PER_CASE = 4
-MIN_CHANCE = 0.02  # A phrase that is a link less often than this is never linked.
+MIN_CHANCE = 0.03  # A phrase that is a link less often than this is never linked.
 _UNCOUNTED_CHANCE = 0.5  # Of a phrase whose pages were not counted.
-_UNCOUNTED_EVERYDAY_CHANCE = 0.1  # The same for one ordinary word.
+_UNCOUNTED_EVERYDAY = 0.25  # What is left of that for one ordinary word in lower case.
 _BORROWED = 0.5  # How much links in one case say about another.
 _PHRASES_AT_ONCE = 1_000_000
 
@@ -92,21 +92,22 @@ class _Pairs:
         single, everyday, empty = (self.traits & trait != 0 for trait in (SINGLE, EVERYDAY, EMPTY))
         links = self._links()
         totals = self.by_phrase(links)
-        uncounted = np.where(single & everyday, _UNCOUNTED_EVERYDAY_CHANCE, _UNCOUNTED_CHANCE)
-        any_case = self.pages.max(axis=0)
-        any_case = np.where(any_case > 0, any_case, totals.sum(axis=0) / uncounted)
+        counted = self.pages.max(axis=0) > 0
+        any_case = np.where(counted, self.pages.max(axis=0), totals.max(axis=0) / _UNCOUNTED_CHANCE)
         # The 1 keeps a phrase that was seen once, as a link, from being certain.
         pages = np.maximum(np.where(self.pages > 0, self.pages, any_case), totals) + 1
         lower, capital, acronym = links / pages
+        lower[single & everyday & ~counted] *= _UNCOUNTED_EVERYDAY
 
         # In lower case, "inception" is no film and "take that" no band, but "paris" is Paris.
         unmistakable = ~everyday | ~(single | self.work | empty)
         as_name = links[CAPITALIZED:].sum(axis=0) / np.maximum(pages.max(axis=0), any_case)
         written_lower = np.where(totals[LOWER_CASE] > 0, lower, _BORROWED * as_name * unmistakable)
-        written_capital = np.maximum(lower, capital + _BORROWED * acronym * ~everyday)
+        lower_if_needed = lower * (self.by_phrase(self.anchors[CAPITALIZED]) == 0)
+        written_capital = np.maximum(lower_if_needed, capital + _BORROWED * acronym * ~everyday)
         shouted = _BORROWED * written_capital * ~(single & empty)
         written_acronym = np.where(totals[ACRONYM] > 0, acronym, shouted)
-        written_unsure = np.where(unmistakable, written_capital, written_lower)
+        written_unsure = np.maximum(written_capital * unmistakable, written_lower)
         chance = np.stack([written_lower, written_capital, written_acronym, written_unsure])
         chance[[LOWER_CASE, UNSURE]] *= ~empty
         chance[CAPITALIZED] *= ~(empty & single)

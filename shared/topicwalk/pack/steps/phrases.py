@@ -70,7 +70,7 @@ def article_kinds(articles: Articles, category_names: Strings) -> np.ndarray:
 def gather_phrases(
     tables: Tables, articles: Articles, words: Words, lexicon: LexiconBuilder, language: str
 ) -> Phrases:
-    gatherer = _Gatherer(lexicon, words, _function_words(articles.names, language))
+    gatherer = _Gatherer(lexicon, words, articles.names, language)
     for titles, targets in (
         (articles.names, np.arange(len(articles.names))),
         (articles.redirects, articles.redirect_targets),
@@ -118,8 +118,12 @@ def _function_words(titles: Strings, language: str) -> np.ndarray:
 
 
 class _Gatherer:
-    def __init__(self, lexicon: LexiconBuilder, words: Words, function_words: np.ndarray) -> None:
+    def __init__(
+        self, lexicon: LexiconBuilder, words: Words, titles: Strings, language: str
+    ) -> None:
         self._lexicon = lexicon
+        self._titles = titles
+        function_words = _function_words(titles, language)
         self._function_words = Numbering()
         self._function_words.add(function_words)
         self._ordinary = Numbering()
@@ -133,6 +137,8 @@ class _Gatherer:
         ways = (spelled.cases + TITLE if origin else _sure(spelled.cases)).astype(np.uint8)
         usable = spelled.wordlike & (spelled.lengths <= MAX_PHRASE_TOKENS)
         keep = usable & (articles >= 0) & (links > 0)
+        if origin != TITLE:
+            keep[self._padded(spelled, articles, keep)] = False
         row = (
             ids,
             articles.astype(np.int32),
@@ -142,6 +148,23 @@ class _Gatherer:
         )
         for column, values in zip(self._columns, row, strict=True):
             column.append(values[keep])
+
+    def _padded(self, anchors: Spelled, articles: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """The rows such as "the Alps" or "Rome's", which would hide the name inside them.
+
+        A leading function word or a possessive is part of the name only if the title has it.
+        """
+        rows = np.flatnonzero(wanted & (anchors.lengths > 1))
+        ends = anchors.outer_tokens()[:, rows]
+        possessive = spell(Strings.from_list(["s"]), current_alphabet()).keys[0]
+        shapes = anchors.token_shapes[(np.cumsum(anchors.lengths) - anchors.lengths)[rows]]
+        styled = (shapes & CAPITAL == 0) | (anchors.cases[rows] == UNSURE)
+        leading = (self._function_words.find(ends[0].copy()) >= 0) & styled
+        loose = np.stack([leading, ends[1] == possessive])
+        suspects = loose.any(axis=0)
+        titles = spell(self._titles.take(articles[rows[suspects]]), current_alphabet())
+        differs = loose[:, suspects] & (ends[:, suspects] != titles.outer_tokens())
+        return rows[suspects][differs.any(axis=0)]
 
     def _traits(self, spelled: Spelled) -> np.ndarray:
         return (
