@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from topicwalk.documents import limits
 from topicwalk.documents.encoding import decode_part
-from topicwalk.documents.header import SAMPLE_ROWS, Header, find_header
+from topicwalk.documents.header import ASKED, SAMPLE_ROWS, Header, find_header
 from topicwalk.documents.records import Position, Records, Request
 from topicwalk.documents.streams import BLOCK_BYTES, blocks, head_of, skip_to, split_lines
 from topicwalk.errors import InputError
@@ -20,13 +20,13 @@ _UNCLOSED = "a quote is not closed, or one inside a cell is not doubled"
 
 
 class _Table(NamedTuple):
-    """`lines` is how many lines the header and all above it take."""
+    """`lines` counts the header and all above it, `regular` the share of rows of its width."""
 
     header: Header
     lines: int
     delimiter: str
     padded: bool
-    regular: int
+    regular: float
 
 
 class _Line(NamedTuple):
@@ -72,7 +72,20 @@ def _find_table(request: Request, delimiters: str) -> _Table:
     tables = [table for each in delimiters if (table := _try_delimiter(text, each, request))]
     if not tables:
         raise InputError("the file has no header and no rows")
-    return max(tables, key=lambda table: (table.header.score, table.regular))
+    return max(tables, key=_merit)
+
+
+def _merit(table: _Table) -> tuple[float, ...]:
+    """Under a wrong separator any file is one regular column, with its title as the header."""
+    header = table.header
+    splits = len(header.names) > 1
+    return (
+        header.score >= ASKED,
+        splits and table.regular > 0.5,
+        header.score,
+        splits,
+        table.regular,
+    )
 
 
 def _try_delimiter(text: str, delimiter: str, request: Request) -> _Table | None:
@@ -83,7 +96,8 @@ def _try_delimiter(text: str, delimiter: str, request: Request) -> _Table | None
     if (header := find_header(rows, request.options)) is None:
         return None
     width, end = len(header.names), sample[header.row][1]
-    regular = sum(len(row) == width for row in rows[header.row :]) if width > 1 else 0
+    widths = [len(row) for row in rows[header.row :] if row]
+    regular = widths.count(width) / len(widths)
     return _Table(header, end, delimiter, f"{delimiter} " in lines[end - 1], regular)
 
 

@@ -10,7 +10,7 @@ from topicwalk.documents.records import Records
 
 SAMPLE_ROWS = 100
 _HEADER_ROWS = 30
-_ASKED, _FAMILIAR = 4, 1
+ASKED, _FAMILIAR = 4, 1
 
 
 class Header(NamedTuple):
@@ -82,7 +82,7 @@ def _score(rows: Sequence[Sequence[str]], index: int, options: ReadOptions, sure
         if name in asked or name in TEXT_NAMES or name in ID_NAMES:
             repeats = any(row[column : column + 1] == [cell] for row in rows[index + 1 :])
             if sure or not repeats:  # What repeats below is a value, such as a type "text".
-                score += _ASKED if name in asked else _FAMILIAR
+                score += ASKED if name in asked else _FAMILIAR
     return score
 
 

@@ -20,8 +20,8 @@ _HTML_COLUMNS = ("Body", "AboutMe")
 def read_posts(request: Request, root: str) -> Iterator[Records]:
     head = head_of(request.stream)
     found = _ATTRIBUTE.findall(decode_part(head[max(head.find(b"<row"), 0) :]))
-    is_posts = "Body" in found or "Title" in found or b"<row" not in head
-    columns = list(dict.fromkeys([*found, *(_POST_COLUMNS if is_posts else ())]))
+    is_posts = root == "posts" or "Body" in found or "Title" in found
+    columns = list(dict.fromkeys(["Id", *found, *(_POST_COLUMNS if is_posts else ())]))
     text_fields = ("Title", "Body") if is_posts else ()
     sample = Records(columns, text_fields=text_fields)
     _add_rows(sample, head, 0, columns, in_comment=False)

@@ -70,7 +70,7 @@ def read_cirrus(request: Request) -> Iterator[Records]:
     for offset, data in blocks(request.stream.read, request.start.offset):
         # A page needs its action line, which may have been the last of the block before.
         start = Position(offset - len(action), number - bool(action))
-        records = Records([*_COLUMNS, "categories"], start=start, text_fields=_TEXT)
+        records = Records([*_COLUMNS, "category"], start=start, text_fields=_TEXT)
         if data is None:
             number, action = number + 1, b""
             records.add_error(number, limits.TOO_LARGE)
@@ -95,4 +95,4 @@ def _add_page(records: Records, number: int, lines: bytes) -> None:
     for page in pages:
         if page.namespace == ARTICLE:
             row = {"id": page.id or page.title, "title": page.title, "text": page.text}
-            records.add(number, row | {"categories": page.category})
+            records.add(number, row | {"category": page.category})

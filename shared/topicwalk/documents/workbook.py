@@ -71,10 +71,10 @@ def _choose_sheet(book: Any, request: Request) -> tuple[Any, Header]:
         if (name := find_column(names, asked)) is None:
             raise InputError(f"no sheet {asked!r}; the sheets are {listing(names)}")
         names = [name]
-    headers = {}
+    sheets, headers = {}, {}
     for name in names:
-        rows = list(islice(_rows(book.get_sheet_by_name(name)), SAMPLE_ROWS))
-        if header := find_header(rows, request.options):
+        sheets[name] = book.get_sheet_by_name(name, load_merged_cells=False)
+        if header := find_header(list(islice(_rows(sheets[name]), SAMPLE_ROWS)), request.options):
             headers[name] = header
     if not headers:
         raise InputError("the workbook has no header and no rows")
@@ -87,7 +87,7 @@ def _choose_sheet(book: Any, request: Request) -> tuple[Any, Header]:
         raise InputError(f"the documents could be on {listing(candidates)}: choose with --sheet")
     if len(headers) > 1:
         request.note(f"only the sheet {candidates[0]!r} is read; --sheet names another")
-    return book.get_sheet_by_name(candidates[0]), headers[candidates[0]]
+    return sheets[candidates[0]], headers[candidates[0]]
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

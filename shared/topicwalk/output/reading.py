@@ -28,7 +28,7 @@ def read_results(inputs: "Inputs") -> Iterator[list[dict[str, Any]]]:
         rows = []
         for index, row in enumerate(records.rows):
             try:
-                rows.append(_result(row))
+                rows.append(_result(row, guarded=records.unit == "line"))
             except (KeyError, TypeError, ValueError):
                 raise InputError(
                     f"{records.place(index)} is not a result; give a file that "
@@ -37,14 +37,13 @@ def read_results(inputs: "Inputs") -> Iterator[list[dict[str, Any]]]:
         yield rows
 
 
-def _result(row: dict[str, Any]) -> dict[str, Any]:
-    result = {"id": row["id"], "status": row["status"]}
+def _result(row: dict[str, Any], guarded: bool) -> dict[str, Any]:
     if "topic_1" in row:
-        row = {_unguarded(name): _unguarded(cell) for name, cell in row.items()}
-        result["id"] = row["id"]
+        if guarded:
+            row = {_unguarded(name): _unguarded(cell) for name, cell in row.items()}
         row |= {key: _ranked(row, fields) or None for key, fields in _RANKINGS.items()}
         row["entities"] = msgspec.json.decode(row.get("entities") or "null")
-    result["topics"] = row["topics"] or []
+    result = {"id": row["id"], "status": row["status"], "topics": row["topics"] or []}
     result |= {key: row[key] for key in ("error", "categories", "entities") if row.get(key)}
     kept = row.get("kept")
     if not isinstance(kept, dict):

@@ -1,0 +1,149 @@
+"""`topicwalk classify` as a whole process: each input format, --explain, --workers and start-up."""
+
+import csv
+import html
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+from xml.sax.saxutils import quoteattr
+
+import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from benchmarks import common
+
+TOPICWALK = str(Path(sys.executable).with_name("topicwalk"))
+PEER_DOCUMENTS = 5_000
+# The attributes of a typical post, which the reader has to pass over.
+POST = (
+    '  <row Id="{}" PostTypeId="2" ParentId="1" CreationDate="2014-01-21T20:31:18.540" Score="13" '
+    'Body={} OwnerUserId="12" LastActivityDate="2014-01-21T21:36:38.133" CommentCount="0" />\r\n'
+)
+
+
+class Seconds(NamedTuple):
+    cpu: float
+    wall: float
+
+
+def write_jsonl(path: Path, texts: list[str]) -> None:
+    with path.open("wb") as file:
+        for number, text in enumerate(texts):
+            file.write(msgspec.json.encode({"id": str(number), "text": text}) + b"\n")
+
+
+def write_csv(path: Path, texts: list[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("id", "text"), *enumerate(texts)])
+
+
+def write_parquet(path: Path, texts: list[str]) -> None:
+    pq.write_table(pa.table({"id": range(len(texts)), "text": texts}), path)
+
+
+def write_posts(path: Path, texts: list[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write("<posts>\r\n")
+        for number, text in enumerate(texts):
+            body = "".join(f"<p>{html.escape(line, False)}</p>\n\n" for line in text.splitlines())
+            file.write(POST.format(number, quoteattr(body)))
+        file.write("</posts>")
+
+
+def timed(commands: dict[str, list[object]], repeats: int, rows: Path) -> dict[str, Seconds]:
+    """The least of several runs. The commands take turns, so that a busy spell hits them alike."""
+    runs: dict[str, list[Seconds]] = {name: [] for name in commands}
+    for _ in range(repeats):
+        for name, command in commands.items():
+            with rows.open("wb") as out:
+                cpu, wall = common.cpu_time(), time.perf_counter()
+                subprocess.run(list(map(str, command)), stdout=out, check=True)
+                runs[name].append(Seconds(common.cpu_time() - cpu, time.perf_counter() - wall))
+    return {name: Seconds(*map(min, zip(*times, strict=True))) for name, times in runs.items()}
+
+
+def main() -> None:
+    parser = common.parser(__doc__)
+    parser.add_argument("--documents", type=int, default=300_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--pack", default="starter")
+    arguments = parser.parse_args()
+    count, classify = arguments.documents, [TOPICWALK, "classify", "--pack", arguments.pack]
+    posts = common.texts(arguments.data, common.POST, count)
+    embed, sample = common.wordllama(), posts[:PEER_DOCUMENTS]
+    peer = len(sample) / common.cpu_seconds(lambda: embed(sample))
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+
+        def given(name: str, write: Callable[..., None], texts: list[str] = posts) -> list[object]:
+            """The command for a new file. It runs once on a sample, which compiles what it needs."""
+            write(folder / name, texts[:3])
+            timed({name: [*classify, folder / name, "--explain"]}, 1, folder / "rows")
+            write(folder / name, texts)
+            return [*classify, folder / name]
+
+        def sized(size: int) -> list[object]:
+            texts = common.texts(arguments.data, size, max(count * common.POST // size, 1))
+            return given(f"{size}.jsonl", write_jsonl, texts)
+
+        lines = given("posts.jsonl", write_jsonl)
+        commands = {
+            "JSON Lines": lines,
+            "CSV": given("posts.csv", write_csv),
+            "Parquet": given("posts.parquet", write_parquet),
+            "Posts.xml": given("Posts.xml", write_posts),
+            "--explain": [*lines, "--explain"],
+            "--workers 2": [*lines, "--workers", 2],
+            "-o .jsonl": [*lines, "-o", folder / "out.jsonl"],
+            "-o .csv": [*lines, "-o", folder / "out.csv"],
+            "-o .parquet": [*lines, "-o", folder / "out.parquet"],
+            "the same bytes as tweets": sized(common.TWEET),
+            "the same bytes as 1 MB books": sized(common.BOOK),
+            "the same bytes as 10 MB documents": sized(10 * common.BOOK),
+        }
+        seconds = timed(commands, arguments.repeats, folder / "rows")
+        starts = {
+            "import numba": [sys.executable, "-c", "import numba"],
+            "classify --text": [*classify, "--text", "The court upheld the treaty."],
+        }
+        start = timed(starts, 5 * arguments.repeats, folder / "rows")
+    report(seconds, start, count, peer)
+
+
+def report(seconds: dict[str, Seconds], start: dict[str, Seconds], count: int, peer: float) -> None:
+    base = seconds["JSON Lines"]
+    print(
+        f"{count:,} documents of 1 kB: {count / base.cpu:,.0f} a CPU second, "
+        f"{count / base.cpu / peer:.1f} times WordLlama's {peer:,.0f}\n"
+    )
+    common.print_table(
+        ["Run", "CPU seconds", "Speed against JSON Lines", "Wall seconds", "Speed by wall time"],
+        [
+            [name, f"{cpu:.2f}", f"{base.cpu / cpu:.2f}", f"{wall:.2f}", f"{base.wall / wall:.2f}"]
+            for name, (cpu, wall) in seconds.items()
+        ],
+    )
+    numba = start["import numba"]
+    common.print_table(
+        ["Warm start", "CPU seconds", "Times as long", "Wall seconds", "Times as long"],
+        [
+            [
+                name,
+                f"{cpu:.2f}",
+                f"{cpu / numba.cpu:.2f}",
+                f"{wall:.2f}",
+                f"{wall / numba.wall:.2f}",
+            ]
+            for name, (cpu, wall) in start.items()
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,161 @@
+import csv
+import datetime
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support.reading import parquet, read, source, workbook
+from topicwalk.documents import ReadOptions, read_documents, read_records
+from topicwalk.errors import InputError, LimitError
+
+HEADER = ["id", "text", "year"]
+ROWS = [["007", "Café; “law”, and\norder", "2020"], ["007", 'say "hi"', "2021"], ["9", "", "2022"]]
+CLEAN = [(row[0], row[1]) for row in ROWS]
+SHAPES = {
+    "clean": [HEADER, *ROWS],
+    "title": [["Comments"], [], HEADER, *ROWS],
+    "details": [["Description", "May", "x"], ["Author", "Kim", "y"], HEADER, *ROWS],
+    "groups": [["Post", "", "Time"], HEADER, *ROWS],
+    "empty rows": [[], HEADER, ROWS[0], [], ["", " ", ""], *ROWS[1:], ["", "", ""]],
+    "names": [[" ID", "Text ", "YEAR"], *ROWS],
+    "margins": [["", *row, ""] for row in [HEADER, *ROWS]],
+    "reversed": [row[::-1] for row in [HEADER, *ROWS]],
+}
+
+
+def delimited(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_tables_as_people_make_them(shape):
+    for delimiter in ",;\t":
+        assert read("a.csv", delimited(SHAPES[shape], delimiter=delimiter)) == CLEAN
+    assert read("a.xlsx", workbook(Data=SHAPES[shape])) == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", ["a.tsv", "a.txt", "stdin"])
+def test_encodings_of_windows(name, encoding):
+    text = delimited(SHAPES["clean"], delimiter="\t", quoting=csv.QUOTE_ALL)
+    assert read(name, text.encode(encoding)) == CLEAN
+
+
+def test_excel_names_its_separator():
+    assert read("a.csv", "sep=|\r\n" + delimited(SHAPES["clean"], delimiter="|")) == CLEAN
+
+
+def test_an_accent_far_down_and_a_stray_byte():
+    data = b"text\n" + b"plain words\n" * 10_000 + b"caf\xe9\n" + "naïve".encode() + b" \xff"
+    assert [text for _, text in read("a.csv", data)[-2:]] == ["café", "naïve ÿ"]
+
+
+def test_another_alphabet_needs_its_encoding_named():
+    data = "text\nСуд оставил договор в силе".encode("cp1251")
+    with pytest.raises(InputError, match="--encoding"):
+        read("a.csv", data)
+    assert read("a.csv", data, encoding="cp1251") == [("1", "Суд оставил договор в силе")]
+
+
+def test_a_stray_quote_costs_no_other_row():
+    data = 'id,text\n1,"open, never closed\n2,fine\n3,"quoted, fine"\n4,too,many\n5,"Hi" she said\n'
+    rows = read("a.csv", data)
+    assert rows[0] == ("1", "open, never closed")
+    assert rows[1:3] == [("2", "fine"), ("3", "quoted, fine")]
+    assert rows[3][1].startswith("error: line 5: 3 cells under a header of 2")
+    assert rows[4] == ("5", '"Hi" she said')
+    assert read("a.csv", 'id,text,n\n1,"a,b,c\n2,fine,1')[0][1].startswith("error: line 2: a quote")
+
+
+def test_tsv_without_quoting():
+    data = 'id\ttext\n1\t"so it starts\n2\tgoes on\n3\tand ends"\n'
+    assert read("a.tsv", data) == [("1", '"so it starts'), ("2", "goes on"), ("3", 'and ends"')]
+
+
+def test_quotes_that_never_close_are_not_read_over_and_over():
+    with pytest.raises(InputError, match="as on many lines"):
+        read("a.csv", "id,text\n" + 'x","\n' * 100_000)
+
+
+@given(
+    st.lists(st.text('a é,;"\n\r', min_size=1).filter(str.strip), min_size=1, max_size=8),
+    st.sampled_from(",;\t"),
+)
+def test_what_the_csv_module_writes_comes_back(texts, delimiter):
+    rows = [(f"r{number}", text) for number, text in enumerate(texts)]
+    assert read("a.csv", delimited([("id", "text"), *rows], delimiter=delimiter)) == rows
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        ("review_id,Review,stars\nr1,good,5", [("r1", "good")]),
+        ("user_id,story\nu1,one two three four", [("1", "one two three four")]),
+        (",story\n0,one two three four\n1,five six seven eight", None),
+        ("kind,story\ntext,one two three four\ntext,five six seven eight", None),
+        ("title,text\nno,yes", [("1", "yes")]),
+        ("text\none, two\n", [("1", "one, two")]),
+        ("text\na\nb\nc, d", [("1", "a"), ("2", "b"), ("3", "c, d")]),
+        ("Feedback\n\nn,story\n8,one two three four\n9,five six seven eight", None),
+        ("id,text\n", []),
+    ],
+)
+def test_columns_are_found(data, expected):
+    both = [("1", "one two three four"), ("2", "five six seven eight")]
+    assert read("a.csv", data) == (both if expected is None else expected)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        ("id,title,body\n1,a,b", {}, "could be in 'title', 'body'.*'id', 'title', 'body'"),
+        ("id,year\n1,2020", {}, "no text column.*'id', 'year'"),
+        ("1,one two three four\n2,five six seven eight", {}, "looks like data"),
+        ("uid,uuid,text\n1,2,a", {}, "--id-field"),
+        ("text,text\na,b", {}, "two columns"),
+        ("id,text\n1,a", {"keep": ["year"]}, "no column 'year' for --keep.*'id', 'text'"),
+        ("", {}, "empty"),
+    ],
+)
+def test_doubt_is_refused(data, options, message):
+    with pytest.raises(InputError, match=message):
+        read("a.csv", data, **options)
+
+
+def test_several_text_fields_are_joined():
+    options = {"text_fields": ["TITLE", "body"], "id_field": "key"}
+    assert read("a.csv", "Key,title,body\nk,a,b\nl,,c", **options) == [("k", "a\n\nb"), ("l", "c")]
+
+
+def test_the_sheet_with_the_documents_is_found():
+    notes, data = [["Made in May"]], [["id", "text"], [12345678901.0, 42]]
+    assert read("a.xlsx", workbook(Notes=notes, Data=data, Empty=[])) == [("12345678901", "42")]
+    both = workbook(May=data, June=SHAPES["clean"])
+    with pytest.raises(InputError, match="'May', 'June': choose with --sheet"):
+        read("a.xlsx", both)
+    assert read("upload", both, sheet="june") == CLEAN
+
+
+def test_a_far_off_cell_is_refused_before_the_sheet_is_loaded():
+    rows = [["text"], *[[]] * 5000, {"XFD": "stray"}]
+    with pytest.raises(LimitError, match="16,384 columns"):
+        read("a.xlsx", workbook(Data=rows))
+
+
+def test_parquet_values_become_json_values():
+    day = datetime.date(2020, 1, 2)
+    columns = {"ID": [2**62, 7], "Text": [b"caf\xc3\xa9", None], "day": [day, None], "n": [[1], []]}
+    data = source("a.parquet", parquet(columns))
+    (batch,) = read_documents(data, ReadOptions(keep=["day", "n"]))
+    assert (batch.ids.to_list(), batch.texts.to_list()) == ([str(2**62), "7"], ["café", ""])
+    assert batch.kept == {"day": ["2020-01-02", None], "n": [[1], []]}
+
+
+def test_records_need_no_text_column():
+    (records,) = read_records(source("a.csv", "Report\n\nkey,label\nk,Law\n"))
+    assert (records.columns, records.rows) == (["key", "label"], [{"key": "k", "label": "Law"}])
+    assert records.place(0) == "line 4"
