@@ -17,3 +17,12 @@ def topicwalk_home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("TOPICWALK_HOME", str(home))
         yield home
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI a skip, whatever its reason, is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    return report

@@ -50,7 +50,8 @@ def build_pack(
     """Build the pack `name`. One of that name stays whole until the new one is.
 
     An English pack takes over the starter's vocabulary, unless `inherit` is false. The build is
-    refused if less than the share `min_reach` of the categories has a way up to the root.
+    refused if less than the share `min_reach` of the categories, or of their articles, reaches the
+    root.
     """
     if name.lower() == STARTER:
         raise PackError(f"the name {STARTER!r} is taken by the built-in pack: choose another")

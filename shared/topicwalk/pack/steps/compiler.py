@@ -66,20 +66,20 @@ class Compiler:
         categories.maintenance[root] = False
         below = np.zeros(parents.size, bool)
         below[descend(children, root)[0]] = True
-        if below.mean() < min_reach:
-            raise PackError(
-                f"only {below.sum():,} of {len(below):,} categories reach the root {names[root]!r}:"
-                " the input is incomplete, or another --root is needed. "
-                + offer_roots(names, parents, children)
-            )
         members = articles.memberships
-        reaching = np.count_nonzero(members.where(below[members.targets]).lengths())
+        categorized = members.lengths() > 0
+        reaching = (members.where(below[members.targets]).lengths() > 0)[categorized]
+        for kind, reached in (("categories", below), ("categorized articles", reaching)):
+            if reached.sum() < min_reach * len(reached):
+                raise PackError(
+                    f"only {reached.sum():,} of {len(reached):,} {kind} reach the root "
+                    f"{names[root]!r}: the input is incomplete, or another --root is needed. "
+                    + offer_roots(names, parents, children)
+                )
         self._facts.update(
             root=names[root],
             reach=round(float(below.mean()), 4),
-            article_reach=round(
-                int(reaching) / max(int(np.count_nonzero(members.lengths())), 1), 4
-            ),
+            article_reach=round(int(reaching.sum()) / max(len(reaching), 1), 4),
             categories=len(names),
             edges=len(parents.targets),
         )
