@@ -42,7 +42,8 @@ class Classifier:
     ) -> None:
         self._parameters = {name: value for name, value in locals().items() if name != "self"}
         opened = open_pack(pack)
-        given = self._parameters | {"pack": opened.name, "topics": topics_option(topics)}
+        given: dict[str, Any] = dict(self._parameters, pack=opened.name)
+        given["topics"] = topics_option(topics)
         self._pipeline = Pipeline(Options(**given), opened)
         self.topic_names = list(self._pipeline.vectorizer.columns)
 
@@ -78,7 +79,8 @@ class Classifier:
         remaining, first = _column(texts), 1
         most_bytes, most_texts = self._pipeline.batch_bytes, self._pipeline.batch_documents
         while True:
-            batch, size = [], 0
+            batch: list[str] = []
+            size = 0
             for text in islice(remaining, most_texts):
                 batch.append(text if isinstance(text, str) else _missing(text, first + len(batch)))
                 size += len(batch[-1])
@@ -131,7 +133,7 @@ class Classifier:
 def _column(texts: Any) -> Iterator[Any]:
     if isinstance(texts, str | bytes):
         raise InputError("this takes many texts: put one in a list, or call classify")
-    shape = getattr(texts, "shape", ())
+    shape = list(getattr(texts, "shape", ()))
     if len(shape) == 2:
         if shape[1] != 1:
             raise InputError(f"this table has {shape[1]} columns: pass the one with the texts")

@@ -1,26 +1,57 @@
 """How hot loops are compiled."""
 
+import functools
+import sys
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numba
+from numba.extending import is_jitted
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+from topicwalk import __version__
+
+Function = Callable[..., Any]
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+def kernel(function: Function) -> Function:
     """Compile on first call, keep the machine code on disk, and run without the GIL."""
-    return numba.njit(cache=True, **_OPTIONS)(function)
+    return _compiled(_stamped(function), cache=True)
 
 
-def leaf(function: Callable[..., Any]) -> Callable[..., Any]:
+def leaf(function: Function) -> Function:
     """A kernel that allocates nothing, and so can skip counting references to its arrays.
 
     That counting would cost more than the work itself in a function called once per token.
     """
-    return numba.njit(cache=True, _nrt=False, **_OPTIONS)(function)
+    return _compiled(_stamped(function), cache=True, _nrt=False)
 
 
-def inner(function: Callable[..., Any]) -> Callable[..., Any]:
+def inner(function: Function) -> Function:
     """A leaf that only kernels may call. With no entry from Python it compiles much faster."""
-    return numba.njit(_nrt=False, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return _compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    options.update(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    return numba.njit(**options)(function)
+
+
+def _stamped(function: Function) -> Function:
+    """Numba drops cached code when its own file changes, but not when a callee's file does.
+
+    The cache goes by the function's name, so the name gets a checksum of those other files.
+    """
+    function.__qualname__ += f"_{_imported_checksum(function.__module__):08x}"
+    return function
+
+
+@functools.cache
+def _imported_checksum(module: str) -> int:
+    callees = {item.__module__ for item in vars(sys.modules[module]).values() if is_jitted(item)}
+    checksum = zlib.crc32(__version__.encode())
+    for name in sorted(callees - {module}):
+        source = Path(str(sys.modules[name].__file__)).read_bytes()
+        checksum = zlib.crc32(source, checksum ^ _imported_checksum(name))
+    return checksum

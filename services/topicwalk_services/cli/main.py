@@ -1,5 +1,6 @@
 """The entry point. It imports only the module of the command that was asked for."""
 
+import logging
 import os
 import sys
 from importlib import import_module
@@ -50,6 +51,10 @@ def main() -> None:
 def _run(name: str, arguments: list[str]) -> None:
     import typer.main
 
+    if sys.stderr.isatty():  # Says why the very first command takes a while.
+        first_use = logging.getLogger("topicwalk.pack.starter")
+        first_use.addHandler(logging.StreamHandler())
+        first_use.setLevel(logging.INFO)
     app = import_module(f"topicwalk_services.cli.{name}").app
     app._add_completion = False
     try:

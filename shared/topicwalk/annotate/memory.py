@@ -21,7 +21,7 @@ def forget(memory: np.ndarray) -> None:
 
 
 @inner
-def _cell(memory: np.ndarray, kind: int, key: int) -> tuple[int, int]:
+def _cell(memory: np.ndarray, kind: int, key: int) -> tuple[np.int64, np.int64]:
     """Where a key is kept, and the tag that tells it from other keys and from other texts' keys."""
     scattered = (np.int64(key) * 4 + kind) * 0x2545F4914F6CDD1D
     return scattered >> 40 & _SIZE - 1, scattered + memory[_SIZE, 0]

@@ -18,7 +18,7 @@ class KeyIndex(NamedTuple):
 
 
 @inner
-def _probe(index: KeyIndex, key: np.uint64) -> tuple[np.uint64, int]:
+def _probe(index: KeyIndex, key: np.uint64) -> tuple[np.uint64, np.int64]:
     mask = np.uint64(len(index.slots) - 1)
     at = key & mask
     while index.slots[at]:
@@ -26,7 +26,7 @@ def _probe(index: KeyIndex, key: np.uint64) -> tuple[np.uint64, int]:
         if slot ^ key <= _ID and index.keys[(slot & _ID) - _ONE] == key:
             return at, np.int64(slot & _ID) - 1
         at = at + _ONE & mask
-    return at, -1
+    return at, np.int64(-1)
 
 
 @inner

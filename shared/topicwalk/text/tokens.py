@@ -1,6 +1,6 @@
 """Cutting text into tokens, and chaining tokens into the key of a phrase."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -69,13 +69,19 @@ def next_key(key: np.uint64, tokens: Tokens, at: int) -> np.uint64:
 
 
 @inner
+def _item(array: np.ndarray, at: int) -> Any:
+    """An unsigned index spares Numba its test for a negative one."""
+    return np.int64(array[np.uint64(at)])
+
+
+@inner
 def _decode(data: np.ndarray, at: int, end: int) -> tuple[int, int]:
     """The code point of several bytes that starts at `at`, and its length."""
-    lead = np.int64(data[at])
+    lead = _item(data, at)
     length = min(2 if lead < 0xE0 else 3 if lead < 0xF0 else 4, end - at)
     code = lead & 0x7F >> length
     for following in range(at + 1, at + length):
-        code = code << 6 | np.int64(data[following]) & 0x3F
+        code = code << 6 | _item(data, following) & 0x3F
     return min(code, kind.LAST), length
 
 
@@ -133,10 +139,10 @@ def tokenize(data: np.ndarray, start: int, end: int, alphabet: Alphabet, tokens:
     skew = start  # The position in bytes, less the position in code points.
     between, newlines = kind.OPENER, 1
     while at < end:
-        code, size = np.int64(data[np.uint64(at)]), 1
+        code, size = _item(data, at), 1
         if code >= 0x80:
             code, size = _decode(data, at, end)
-        first = np.int64(kinds[np.uint64(code)])
+        first = _item(kinds, code)
         begin = at - skew
         at += size
         skew += size - 1
@@ -149,10 +155,10 @@ def tokenize(data: np.ndarray, start: int, end: int, alphabet: Alphabet, tokens:
         continues = kind.MARK if first & kind.SOLO else kind.MARK | kind.LETTER
         rest = 0
         while at < end:
-            code, size = np.int64(data[np.uint64(at)]), 1
+            code, size = _item(data, at), 1
             if code >= 0x80:
                 code, size = _decode(data, at, end)
-            following = np.int64(kinds[np.uint64(code)])
+            following = _item(kinds, code)
             if not following & continues:
                 break
             value = value * factors[np.uint64(code)] + terms[np.uint64(code)]

@@ -86,8 +86,8 @@ class Vectorizer:
         if tally.relevances is None or not self._options.min_relevance:
             return tally
         keep = _rounded(tally.relevances) >= self._options.min_relevance
-        kept = {"scores": tally.scores[keep], "relevances": tally.relevances[keep]}
-        return replace(tally, totals=tally.totals.where(keep), **kept)
+        scores, relevances = tally.scores[keep], tally.relevances[keep]
+        return replace(tally, totals=tally.totals.where(keep), scores=scores, relevances=relevances)
 
     def _place(self, batch: Categorized) -> Categorized:
         """Look up the categories that came by name, and drop and count those not in the graph."""

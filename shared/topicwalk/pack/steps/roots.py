@@ -24,14 +24,15 @@ def choose_root(wanted: str | None, names: Names, parents: Rows, children: Rows)
     if len(tops) > 1:
         tops = tops[~maintenance_names(names.take(tops))]
     if wanted is not None:
-        spellings = (wanted, wanted.partition(":")[2])
-        found, problem = map(names.find, spellings), f"there is no visible category {wanted!r}"
+        found = [names.find(wanted), names.find(wanted.partition(":")[2])]
+        problem = f"there is no visible category {wanted!r}"
     else:
-        known = (top for top in map(names.find, _KNOWN) if top >= 0 and len(children.row(top)))
-        found, problem = iter([*known, *tops[: len(tops) == 1]]), "cannot tell the root category"
+        found = [top for top in map(names.find, _KNOWN) if top >= 0 and len(children.row(top))]
+        found += tops.tolist() if len(tops) == 1 else []
+        problem = "cannot tell the root category"
     for root in found:
         if root >= 0:
-            return int(root)
+            return root
     raise PackError(f"{problem}: name one with --root. {offer_roots(names, parents, children)}")
 
 
