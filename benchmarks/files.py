@@ -2,6 +2,7 @@
 
 import csv
 import html
+import os
 import subprocess
 import sys
 import tempfile
@@ -80,9 +81,12 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        # A warm start has its bytecode, whatever the installer or the shell does about that.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
 
         def given(name: str, write: Callable[..., None], texts: list[str] = posts) -> list[object]:
-            """The command for a new file. It runs once on a sample, which compiles what it needs."""
+            """The command for a new file, run once on a sample to compile what it needs."""
             write(folder / name, texts[:3])
             timed({name: [*classify, folder / name, "--explain"]}, 1, folder / "rows")
             write(folder / name, texts)

@@ -36,7 +36,6 @@ def files(texts):
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(streams, "BLOCK_BYTES", 150)
-    monkeypatch.setattr("topicwalk.documents.delimited.BLOCK_BYTES", 150)
 
 
 RANDOM = random.Random(1)

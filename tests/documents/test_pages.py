@@ -23,7 +23,8 @@ def test_prose_is_not_taken_for_a_table_or_json(line):
 
 
 def test_markdown_loses_its_markup_and_keeps_its_offsets():
-    data = "---\nlayout: post\n---\n# On _jazz_\n**A** [band](http://x.org/a_(b)) <br>\n```sql\nmy_x\n```"
+    data = "---\nlayout: post\n---\n# On _jazz_\n"
+    data += "**A** [band](http://x.org/a_(b)) <br>\n```sql\nmy_x\n```"
     text = text_of("a.md", data)
     assert text.split() == ["#", "On", "jazz", "A", "band", "my_x"]
     assert text.index("band") == data.index("band")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.reading import parquet, read, source, workbook
-from topicwalk.documents import ReadOptions, read_documents, read_records
+from topicwalk.documents import ReadOptions, read_documents, read_records, streams
 from topicwalk.errors import InputError, LimitError
 
 HEADER = ["id", "text", "year"]
@@ -84,10 +84,13 @@ def test_quotes_that_never_close_are_not_read_over_and_over():
 @given(
     st.lists(st.text('a é,;"\n\r', min_size=1).filter(str.strip), min_size=1, max_size=8),
     st.sampled_from(",;\t"),
+    st.integers(1, 40),
 )
-def test_what_the_csv_module_writes_comes_back(texts, delimiter):
+def test_what_the_csv_module_writes_comes_back(texts, delimiter, block):
     rows = [(f"r{number}", text) for number, text in enumerate(texts)]
-    assert read("a.csv", delimited([("id", "text"), *rows], delimiter=delimiter)) == rows
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(streams, "BLOCK_BYTES", block)
+        assert read("a.csv", delimited([("id", "text"), *rows], delimiter=delimiter)) == rows
 
 
 @pytest.mark.parametrize(
@@ -156,6 +159,6 @@ def test_parquet_values_become_json_values():
 
 
 def test_records_need_no_text_column():
-    (records,) = read_records(source("a.csv", "Report\n\nkey,label\nk,Law\n"))
+    records, *_ = read_records(source("a.csv", "Report\n\nkey,label\nk,Law\n"))
     assert (records.columns, records.rows) == (["key", "label"], [{"key": "k", "label": "Law"}])
     assert records.place(0) == "line 4"

@@ -52,7 +52,7 @@ def classify(
     inputs: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE|FOLDER|URL|-]...",
+            metavar="FILE|FOLDER|URL|-",
             help="Tables, documents, dumps or archives of them. Standard input if there is none.",
         ),
     ] = None,

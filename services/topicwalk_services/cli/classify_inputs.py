@@ -32,8 +32,9 @@ def _sources(argument: str, output: Path | None) -> list[Source]:
     if argument == "-":
         return [Source("stdin", lambda: open(sys.stdin.fileno(), "rb", closefd=False))]
     if re.match(r"https?://", argument, re.IGNORECASE):
-        name = re.sub(r"(?<=//)[^/@]*@", "", argument)  # A password must not become an id.
-        return [Source(name, functools.partial(_Download, argument))]  # type: ignore[arg-type]
+        if re.match(r"\w+://[^/]*@", argument):
+            raise OptionsError("a URL cannot carry a password here: pipe the page in from curl")
+        return [Source(argument, functools.partial(_Download, argument))]  # type: ignore[arg-type]
     sources = list_sources(argument)
     if output is None or not os.path.isdir(argument):
         return sources

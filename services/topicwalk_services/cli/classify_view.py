@@ -24,6 +24,7 @@ _TABLE_ROWS = 40
 _DETAILED_ROWS = 10
 _CHART_TOPICS = 25
 _EXCERPT = 400
+_WORTH_A_MENTION = 0.05
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _NO_EVIDENCE = "no evidence for any topic"
 
@@ -96,6 +97,7 @@ def _table(shown: Sequence[tuple[Result, str]]) -> Table:
         scores = [
             _plain(f"{topic.name} {topic.score:.2f}", "dim" if rank else "bold")
             for rank, topic in enumerate(result.topics)
+            if rank == 0 or topic.score >= _WORTH_A_MENTION
         ]
         topics = Text("  ", no_wrap=True).join(scores) if scores else _outcome(result)
         bar = _bar(result.topics[0].score if scores else 0, 8)

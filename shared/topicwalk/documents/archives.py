@@ -25,6 +25,7 @@ class File(NamedTuple):
     stream: Stream
     alone: bool = True
     format: str | None = None
+    web_page: bool = False
 
 
 Members = Generator[File, None, None]

@@ -3,19 +3,20 @@
 import csv
 import io
 import re
-from collections import deque
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from topicwalk.documents import limits
-from topicwalk.documents.encoding import decode_part
+from topicwalk.documents.encoding import decode_part, decode_parts
 from topicwalk.documents.header import ASKED, SAMPLE_ROWS, Header, find_header
 from topicwalk.documents.records import Position, Records, Request
-from topicwalk.documents.streams import BLOCK_BYTES, blocks, head_of, skip_to, split_lines
+from topicwalk.documents.streams import Block, blocks, head_of, skip_to, split_lines
 from topicwalk.errors import InputError
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[\r\n]', re.IGNORECASE)
+_END = Block(-1, b"", 0)
 _UNCLOSED = "a quote is not closed, or one inside a cell is not doubled"
 
 
@@ -28,11 +29,10 @@ class _Table(NamedTuple):
     padded: bool
     regular: float
 
-
-class _Line(NamedTuple):
-    offset: int
-    number: int
-    text: str | None  # None if past the size limit.
+    def reader(self, lines: Iterable[str], strict: bool = True) -> Any:
+        return csv.reader(
+            lines, delimiter=self.delimiter, skipinitialspace=self.padded, strict=strict
+        )
 
 
 def read_csv(request: Request) -> Iterator[Records]:
@@ -50,18 +50,24 @@ def _read(request: Request, delimiters: str) -> Iterator[Records]:
     if header.row and not start.offset:
         request.note(f"the header is on line {table.lines}; what stands above it is skipped")
     skip_to(request.stream, start.offset)
-    lines = islice(_lines(request), max(table.lines - start.passed, 0), None)
-    records = Records(header.columns, start=start)
-    for line, cells in _Rows(lines, table):
-        if line.offset - start.offset >= BLOCK_BYTES:
+    held: list[bytes] = []
+    size = unfinished = 0
+    for offset, data, length in chain(blocks(request.stream.read, start.offset), [_END]):
+        held += split_lines(data or b"")
+        size += len(data or b"")
+        more = offset >= 0 and data is not None
+        if more and size < 2 * unfinished:  # So that a long row is not tried at every block.
+            continue
+        records = Records(header.columns, start=start)
+        used = _add_rows(records, held, start.passed, table, more)
+        held = held[used:]
+        unfinished = sum(map(len, held))
+        start, size = Position(start.offset + size - unfinished, start.passed + used), unfinished
+        if data is None:
+            start = Position(offset + length, start.passed + 1)
+            records.add_error(start.passed, limits.TOO_LARGE)
+        if records.rows or not more:
             yield records
-            start = Position(line.offset, line.number - 1)
-            records = Records(header.columns, start=start)
-        if isinstance(cells, str):
-            records.add_error(line.number, cells)
-        else:
-            header.add(records, line.number, cells)
-    yield records
 
 
 def _find_table(request: Request, delimiters: str) -> _Table:
@@ -101,79 +107,45 @@ def _try_delimiter(text: str, delimiter: str, request: Request) -> _Table | None
     return _Table(header, end, delimiter, f"{delimiter} " in lines[end - 1], regular)
 
 
-def _lines(request: Request) -> Iterator[_Line]:
-    number = request.start.passed
-    for offset, data in blocks(request.stream.read, request.start.offset):
-        if data is None:
-            number += 1
-            yield _Line(offset, number, None)
-        for line in split_lines(data or b""):
-            number += 1
-            yield _Line(offset, number, decode_part(line))
-            offset += len(line)
-
-
-class _Rows:
-    """Each row's first line, with its cells or with what is wrong with it.
+def _add_rows(records: Records, raw: list[bytes], passed: int, table: _Table, more: bool) -> int:
+    """Returns how many lines are used up. The rest start a row that `more` input may finish.
 
     A stray quote would swallow the rows after it. So when a row fails, only its first line is
     given up, and the others are read again.
     """
+    lines = decode_parts(raw)
+    first = min(max(table.lines - passed, 0), len(lines))
+    patience = 1_000_000 + 20 * len(lines)
+    while True:
+        base, reader = first, table.reader(map(lines.__getitem__, range(first, len(lines))))
+        with suppress(csv.Error):
+            for cells in reader:
+                end = base + reader.line_num
+                if end - first > 1 and _are_whole_rows(lines[first:end], table):
+                    break
+                table.header.add(records, passed + first + 1, cells)
+                first = end
+            else:
+                return len(lines)
+        end = base + reader.line_num
+        if more and end == len(lines) and sum(map(len, raw[first:])) <= limits.MAX_DOCUMENT_BYTES:
+            return first
+        if (patience := patience - (end - first)) < 0:
+            raise InputError(f"line {passed + first + 1}: {_UNCLOSED}, as on many lines before")
+        _add_alone(records, passed + first + 1, lines[first].rstrip("\r\n"), table)
+        first += 1
 
-    def __init__(self, lines: Iterator[_Line], table: _Table) -> None:
-        self._lines = lines
-        self._table = table
-        self._width = len(table.header.names)
-        self._taken: list[_Line] = []
-        self._again: deque[_Line] = deque()
-        self._reread = 0
 
-    def __iter__(self) -> Iterator[tuple[_Line, list[str] | str]]:
-        while True:
-            try:
-                for cells in self._parse(self._feed(), strict=True):
-                    if len(self._taken) > 1 and self._are_whole_rows():
-                        raise csv.Error
-                    yield self._taken[0], cells
-                    self._taken.clear()
-                return
-            except csv.Error:
-                yield self._give_up_a_line()
+def _are_whole_rows(lines: list[str], table: _Table) -> bool:
+    """TSV is often written with no quoting, and two stray quotes then look like one cell."""
+    tabs = len(table.header.names) - 1
+    return table.delimiter == "\t" and tabs > 0 and all(line.count("\t") == tabs for line in lines)
 
-    def _parse(self, lines: Iterator[str], strict: bool) -> Iterator[list[str]]:
-        table = self._table
-        return csv.reader(
-            lines, delimiter=table.delimiter, skipinitialspace=table.padded, strict=strict
-        )
 
-    def _feed(self) -> Iterator[str]:
-        taken, again = self._taken, self._again
-        while line := (again.popleft() if again else next(self._lines, None)):
-            taken.append(line)
-            if line.text is None or line.offset - taken[0].offset > limits.MAX_DOCUMENT_BYTES:
-                raise csv.Error
-            yield line.text
-
-    def _are_whole_rows(self) -> bool:
-        """TSV is often written with no quoting, and two stray quotes then look like one cell."""
-        if self._table.delimiter != "\t" or self._width == 1:
-            return False
-        return all((line.text or "").count("\t") == self._width - 1 for line in self._taken)
-
-    def _give_up_a_line(self) -> tuple[_Line, list[str] | str]:
-        first, *rest = self._taken
-        span = self._taken[-1].offset - first.offset
-        self._taken.clear()
-        self._again.extendleft(reversed(rest))
-        self._reread += len(rest)
-        if self._reread > 1_000_000 + 20 * (first.number + len(self._again)):
-            raise InputError(f"line {first.number}: {_UNCLOSED}, as on many lines before")
-        if first.text is None:
-            return first, limits.TOO_LARGE
-        if span > limits.MAX_DOCUMENT_BYTES:
-            return first, f"{_UNCLOSED}, or the row is {limits.TOO_LARGE}"
-        text = first.text.rstrip("\r\n")
-        for cells in (text.split(self._table.delimiter), next(self._parse(iter([text]), False))):
-            if len(cells) == self._width:
-                return first, cells
-        return first, _UNCLOSED
+def _add_alone(records: Records, number: int, line: str, table: _Table) -> None:
+    """A line with a stray quote is a row all the same, if it has the right number of cells."""
+    for cells in (line.split(table.delimiter), next(table.reader([line], strict=False))):
+        if len(cells) == len(table.header.names):
+            table.header.add(records, number, cells)
+            return
+    records.add_error(number, _UNCLOSED)

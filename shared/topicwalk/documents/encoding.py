@@ -42,13 +42,15 @@ def decode_part(data: bytes) -> str:
     return data.decode("utf-8", _WINDOWS)
 
 
+def decode_parts(parts: list[bytes]) -> list[str]:
+    return [part.decode("utf-8", _WINDOWS) for part in parts]
+
+
 def decode(data: bytes) -> str:
     """Decode a whole file."""
     name = marked_encoding(data)
-    return data.decode(name, "replace") if name and name != "utf-8-sig" else _unmarked(data)
-
-
-def _unmarked(data: bytes) -> str:
+    if name and name != "utf-8-sig":
+        return data.decode(name, "replace")
     return decode_part(data.removeprefix(codecs.BOM_UTF8))
 
 

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import PurePosixPath
 
 from topicwalk.documents.columns import TEXT_NAMES, fold
+from topicwalk.documents.compression import inner_name
 from topicwalk.documents.encoding import check_text, decode_part, marked_encoding, text_stream
 from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.records import Records, Request
@@ -59,9 +60,9 @@ _STARTS = re.compile(
 )
 
 
-def read(request: Request, known: str | None) -> Iterator[Records]:
+def read(request: Request, known: str | None, web_page: bool) -> Iterator[Records]:
     options, head = request.options, head_of(request.stream)
-    ending = _ENDINGS.get(PurePosixPath(request.name).suffix[1:].lower())
+    ending = "html" if web_page else _ending(request.name)
     kind = known or _signed(head, ending) or options.format or ending
     if not head and kind not in (None, "text", "markdown", "html"):
         raise InputError("the file is empty")
@@ -74,6 +75,11 @@ def read(request: Request, known: str | None) -> Iterator[Records]:
         kind = _text_format(kind, head, options)
     module, function = _READERS[kind]
     return getattr(import_module(f"topicwalk.documents.{module}"), function)(request)
+
+
+def _ending(name: str) -> str | None:
+    path = inner_name(re.sub(r"^(https?://[^?#]*)[?#][^/]*$", r"\1", name))
+    return _ENDINGS.get(PurePosixPath(path).suffix[1:].lower())
 
 
 def _signed(head: bytes, ending: str | None) -> str | None:

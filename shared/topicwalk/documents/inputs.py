@@ -18,7 +18,10 @@ _BESIDE_POSTS |= {"users.xml", "votes.xml", "license.txt", "readme.txt"}
 
 @dataclass(frozen=True)
 class Source:
-    """A named input. The reader closes what `open` returns. `path` is set for a local file."""
+    """A named input. The reader closes what `open` returns. `path` is set for a local file.
+
+    A file from the web may have a `media_type`, which tells a page whatever its name.
+    """
 
     name: str
     open: Callable[[], IO[bytes]]

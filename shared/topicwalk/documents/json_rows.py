@@ -53,7 +53,7 @@ def _rows(
     read: Callable[[int], bytes], start: Position, unit: str, unwrap: bool
 ) -> Iterator[Records]:
     passed = start.passed
-    for offset, data in blocks(read, start.offset):
+    for offset, data, _ in blocks(read, start.offset):
         records = Records(unit=unit, start=Position(offset, passed))
         if data is None:
             passed += 1

@@ -51,7 +51,7 @@ def read_lines(request: Request) -> Iterator[Records]:
     """A document for each line that is not blank, with the line's number as its id."""
     skip_to(request.stream, request.start.offset)
     number = request.start.passed
-    for offset, data in blocks(request.stream.read, request.start.offset):
+    for offset, data, _ in blocks(request.stream.read, request.start.offset):
         records = Records(["id", "text"], start=Position(offset, number), text_fields=("text",))
         if data is None:
             number += 1

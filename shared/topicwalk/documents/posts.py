@@ -29,7 +29,7 @@ def read_posts(request: Request, root: str) -> Iterator[Records]:
 
     skip_to(request.stream, request.start.offset)
     passed, in_comment, last = request.start.passed, False, b""
-    for offset, data in blocks(request.stream.read, request.start.offset, _tag_starts):
+    for offset, data, _ in blocks(request.stream.read, request.start.offset, _tag_starts):
         start = None if in_comment else Position(offset, passed)
         records = Records(columns, unit="row", start=start, text_fields=text_fields)
         if data is None:

@@ -80,6 +80,7 @@ class Walk:
             meter = Metered(opened)
             expansion = Expansion(source.name, lambda: meter.total)
             whole = File(source.name, buffered(meter), alone=len(self._sources) == 1)
+            whole = whole._replace(web_page=getattr(opened, "media_type", "") == "text/html")
             try:
                 with closing(unpack(whole, expansion)) as files:
                     for index, file in enumerate(files):
@@ -120,7 +121,7 @@ class Walk:
         request = Request(
             file.name, file.stream, self._options, start.position, expansion, note, select
         )
-        for records in formats.read(request, file.format):
+        for records in formats.read(request, file.format, file.web_page):
             select(records)
             anchor = None
             if records.start is not None:

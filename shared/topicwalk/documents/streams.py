@@ -124,6 +124,7 @@ class Block(NamedTuple):
 
     offset: int
     data: bytes | None
+    length: int
 
 
 def line_ends(chunk: bytes) -> tuple[int, int]:
@@ -150,15 +151,17 @@ def blocks(
             size += len(chunk)
             held = [*held, chunk] if size <= limits.MAX_DOCUMENT_BYTES else []
             continue
+        if len(chunk) < BLOCK_BYTES:  # The end.
+            last = len(chunk)
         if size + first > limits.MAX_DOCUMENT_BYTES:
-            yield Block(offset, None)
-            yield Block(offset + size + first, chunk[first:last])
+            yield Block(offset, None, size + first)
+            yield Block(offset + size + first, chunk[first:last], last - first)
         else:
-            yield Block(offset, b"".join([*held, view[:last]]))
+            yield Block(offset, b"".join([*held, view[:last]]), size + last)
         offset += size + last
         held, size = [view[last:]], len(chunk) - last
     if size:
-        yield Block(offset, b"".join(held) if size <= limits.MAX_DOCUMENT_BYTES else None)
+        yield Block(offset, b"".join(held) if size <= limits.MAX_DOCUMENT_BYTES else None, size)
 
 
 def split_lines(data: bytes) -> list[bytes]:

@@ -67,7 +67,7 @@ class _Bounded:
 def read_cirrus(request: Request) -> Iterator[Records]:
     skip_to(request.stream, request.start.offset)
     number, action = request.start.passed, b""
-    for offset, data in blocks(request.stream.read, request.start.offset):
+    for offset, data, _ in blocks(request.stream.read, request.start.offset):
         # A page needs its action line, which may have been the last of the block before.
         start = Position(offset - len(action), number - bool(action))
         records = Records([*_COLUMNS, "category"], start=start, text_fields=_TEXT)
