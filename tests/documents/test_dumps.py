@@ -17,8 +17,7 @@ def posts(*rows):
 
 def test_title_and_body_without_markup():
     body = (
-        '<p>A <b>h</b>op &amp; caf&eacute; <a href="x">link</a></p>'
-    body += '<ul><li>1 < 2</li><li>&#x1F37A;'
+        '<p>A <b>h</b>op &amp; caf&eacute; <a href="x">link</a></p><ul><li>1 < 2</li><li>&#x1F37A;'
     )
     data = posts(
         f'<row Id="1" Body={quoteattr(body)} Title="&lt;b&gt; &amp;amp; é" Tags="&lt;ale&gt;" />',
