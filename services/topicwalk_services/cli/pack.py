@@ -12,6 +12,7 @@ from topicwalk.options import STARTER
 from topicwalk.sources.mirror import CONTACT, WIKIMEDIA, Mirror
 from topicwalk.sources.report import Report, size_text
 from topicwalk_services.cli.common import JsonOption, console, printable, progress
+from topicwalk_services.cli.pack_export import export
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -212,3 +213,6 @@ def _show(pack: "Pack", as_json: bool) -> None:
             f"the categories have a way up to {manifest.root!r}. The rest count only towards "
             "topics that you name yourself."
         )
+
+
+app.command()(export)

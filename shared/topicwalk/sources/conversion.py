@@ -34,9 +34,9 @@ class Conversion:
         if "page" in self._inputs.sql:
             self._pages = PageList([self._read_sql("page", sql_tables.read_page)])
         stores = self._store_pages()
-        structure = self._read_markup(stores)
+        self._read_markup(stores)
         self._read_triples()
-        self._read_tables(structure)
+        self._read_tables()
         if "texts" in self._from_pages:
             self._read_text(stores)
         return self._gather()
@@ -88,8 +88,8 @@ class Conversion:
                 "parts of the dump were missing."
             )
 
-    def _read_markup(self, stores: list[Path]) -> Path | None:
-        inputs, structure = self._inputs, None
+    def _read_markup(self, stores: list[Path]) -> None:
+        inputs = self._inputs
         if "marks" in self._from_pages:
             write, marks = page_structure.write_structure, parts(stores, "marks")
             structure = self._step("Collecting categories", marks, write, stores, self._pages)
@@ -101,7 +101,6 @@ class Conversion:
             if name in self._from_pages:
                 pairs, arguments = parts(stores, name), (stores, name, self._pages)
                 self._step(f"Collecting {name}", pairs, page_structure.write_pairs, *arguments)
-        return structure
 
     def _check_graph(self, structure: Path) -> None:
         is_xml = any(file.is_xml for file in self._inputs.pages)
@@ -124,13 +123,14 @@ class Conversion:
             found = (result / rdf.LANGUAGE_FILE).read_text(encoding="utf-8")
             self.language = self.language or found
 
-    def _read_tables(self, structure: Path | None) -> None:
+    def _read_tables(self) -> None:
         sql, pages = self._inputs.sql, self._pages
         if "categorylinks" in sql:
             targets = self._read_targets("categorylinks", None)
-            graph = self._read_sql("categorylinks", sql_tables.read_categorylinks, pages, targets)
+            self._read_sql("categorylinks", sql_tables.read_categorylinks, pages, targets)
+            if "page_props" not in sql and not self._inputs.pages:
+                self._step("Listing articles", [], sql_tables.write_plain_pages, pages)
             if "page_props" not in sql:
-                self._step("Finding hidden categories", [], _guess_props, graph, structure, pages)
                 self.notes.append(
                     "Without the table `page_props`, some hidden categories and disambiguation "
                     "pages may have been kept."
@@ -184,12 +184,3 @@ def _wanted_from_pages(inputs: Inputs, text: bool) -> list[str]:
         "texts": text,
     }
     return [name for name in wanted if wanted[name] and inputs.pages]
-
-
-def _guess_props(
-    graph: Path, structure: Path | None, pages: PageList, folder: Path, _: Advance
-) -> None:
-    batches = Tables(structure).read("hidden") if structure else ()
-    roots.write_hidden(graph, [name for b in batches for name in b.strings("category")], folder)
-    if not structure:
-        pages.write_table(folder)

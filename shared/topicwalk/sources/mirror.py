@@ -18,7 +18,7 @@ from topicwalk.errors import LimitError, OptionsError, ServiceError
 from topicwalk.sources.report import Report, in_threads, size_text
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
-CONTACT = "https://pypi.org/project/topicwalk/"
+CONTACT = "no contact given"
 CONNECTIONS = 3
 """Wikimedia allows no more from one address."""
 PAUSES = (1.0, 2.0, 5.0, 15.0)
@@ -123,7 +123,10 @@ class Mirror:
                 if error.code == 404:
                     return None
                 if error.code < 500 and error.code not in (408, 429):
-                    raise ServiceError(f"{url} was refused: {error}") from error
+                    raise ServiceError(
+                        f"{url} was refused: {error}. Wikimedia may block clients that give no "
+                        "contact: pass your e-mail address as --contact."
+                    ) from error
                 failure, asked = str(error), error.headers.get("Retry-After", "")
             except _NETWORK_ERRORS as error:
                 failure, asked = str(getattr(error, "reason", error)), ""

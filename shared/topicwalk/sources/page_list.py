@@ -79,11 +79,9 @@ class PageList:
         for part in np.array_split(rows, len(rows) // ROWS_AT_ONCE + 1):
             yield part, Strings.from_arrow(self.titles(part))
 
-    def write_table(self, folder: Path, is_disambiguation: np.ndarray | None = None) -> None:
+    def write_table(self, folder: Path, is_disambiguation: np.ndarray) -> None:
         rows = np.flatnonzero(self.is_article)
-        marks = np.zeros(len(rows), np.int8)
-        if is_disambiguation is not None:
-            marks[is_disambiguation[rows]] = 1
+        marks = is_disambiguation[rows].astype(np.int8)
         write_table(folder, "pages", self.titles(rows), self._table["id"].take(rows), marks)
 
     def refuse_repeats(self) -> None:

@@ -17,7 +17,7 @@ from topicwalk.rows import gather, offsets_of
 from topicwalk.sources.files import TEXT, Advance, read_batches, write_english, writing_table
 from topicwalk.sources.page_list import PageList
 from topicwalk.sources.page_store import parts
-from topicwalk.sources.roots import write_hidden
+from topicwalk.sources.roots import writing_graph
 from topicwalk.sources.site import ARTICLE, CATEGORY, TEMPLATE
 from topicwalk.sources.wikitext.scanning import ENGLISH_TITLE, IN_CATEGORY, SWITCH, USES_TEMPLATE
 from topicwalk.strings import Strings
@@ -50,7 +50,7 @@ def write_structure(stores: list[Path], pages: PageList, folder: Path, advance: 
     hidden: list[str] = []
     unclear = np.zeros_like(pages.is_article)
     with (
-        writing_table(folder, "categories") as edge,
+        writing_graph(folder, hidden) as edge,
         writing_table(folder, "articles") as member,
         writing_table(folder, "langlinks") as langlink,
     ):
@@ -62,7 +62,6 @@ def write_structure(stores: list[Path], pages: PageList, folder: Path, advance: 
             hidden += sources.filter(pc.is_in(switches, _HIDING)).to_pylist()
             sources, switches = _pairs(marks, ARTICLE, SWITCH)
             unclear[pages.find(sources.filter(pc.equal(switches, "DISAMBIG")))] = True
-    write_hidden(folder, hidden, folder)
     pages.write_table(folder, unclear)
 
 

@@ -10,9 +10,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from topicwalk.errors import InputError
-from topicwalk.extras import require
 from topicwalk.sources.files import ROWS_AT_ONCE, Advance, open_input, write_table, writing_table
-from topicwalk.sources.roots import write_hidden
+from topicwalk.sources.roots import writing_graph
 from topicwalk.sources.site import without_prefix
 from topicwalk.sources.skos import SKOS, Vocabulary
 
@@ -58,8 +57,13 @@ def recognise(path: Path, head: bytes) -> RdfFile | None:
 def read_rdf(files: list[RdfFile], language: str, folder: Path, advance: Advance) -> None:
     """Triples about DBpedia's resources describe a wiki. Without those, it is a vocabulary."""
     vocabulary = Vocabulary()
+
+    def open_table(name: str) -> Callable[..., None]:
+        table = writing_graph(folder, []) if name == "categories" else writing_table(folder, name)
+        return stack.enter_context(table)
+
     with ExitStack() as stack:
-        wiki = _Wiki(lambda name: stack.enter_context(writing_table(folder, name)))
+        wiki = _Wiki(open_table)
         for file in files:
             for subject, predicate, value, _ in _quads(file, advance):
                 if resource := _RESOURCE.match(subject.value):
@@ -69,7 +73,6 @@ def read_rdf(files: list[RdfFile], language: str, folder: Path, advance: Advance
         wiki.flush()
     names = ", ".join(file.path.name for file in files)
     if "categories" in wiki.writers:
-        write_hidden(folder, [], folder)
         write_table(folder, "pages", *wiki.disambiguation_columns())
     elif wiki.writers:
         raise InputError(
@@ -126,19 +129,22 @@ def _title(resource: re.Match[str]) -> str:
 
 
 def _quads(file: RdfFile, advance: Advance) -> Iterator[Any]:
-    oxigraph = require("pyoxigraph", "rdf")
-    syntax = oxigraph.RdfFormat.from_extension(file.syntax)
+    import pyoxigraph
+
+    syntax = pyoxigraph.RdfFormat.from_extension(file.syntax)
     with open_input(file.path, advance) as stream:
         if stream.peek(3).startswith(b"\xef\xbb\xbf"):
             stream.read(3)
         watched = _Ending(stream)
         try:
-            yield from oxigraph.parse(watched, syntax, base_iri=_BASE, lenient=True)
+            yield from pyoxigraph.parse(watched, syntax, base_iri=_BASE, lenient=True)
         except SyntaxError as error:
             problem = "is cut off or" if watched.reached else "is"
             raise InputError(
                 f"{file.path} {problem} not valid {syntax.name}: {error.msg}"
             ) from error
+    if file.syntax == "rdf" and not re.search(rb"RDF\s*>", watched.last):
+        raise InputError(f"{file.path} is cut off: it ends before </rdf:RDF>. Download it again.")
     if file.has_footer and b"# completed" not in watched.last:
         raise InputError(
             f"{file.path} is cut off: it has DBpedia's '# started' line, but no '# completed' "
@@ -155,5 +161,5 @@ class _Ending:
 
     def read(self, size: int = -1) -> bytes:
         block = self._stream.read(size)
-        self.last, self.reached = (self.last + block[-200:])[-200:], not block
+        self.last, self.reached = (self.last + block)[-2000:], not block
         return block

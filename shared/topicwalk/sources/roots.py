@@ -1,13 +1,15 @@
 """What is known about the large Wikipedias: their languages, roots and tracking categories."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from topicwalk.pack.tables import Tables
-from topicwalk.sources.files import TEXT, write_table
+from topicwalk.sources.files import TEXT, Column, write_table, writing_table
 
 ROOT_ITEM = "Q4587687"
 """Wikidata's item for the category of main topics."""
@@ -64,18 +66,28 @@ def find_root(folder: Path, language: str, told: list[str]) -> str | None:
         candidates += twins["category"].to_pylist()
     if not candidates:
         return None
-    parents = set(_edges_into(tables, candidates)["parent"].to_pylist())
+    parents = set()
+    for batch in tables.read("categories"):
+        column = batch.table["parent"]
+        parents.update(column.filter(pc.is_in(column, pa.array(candidates, TEXT))).to_pylist())
     return next((name for name in candidates if name in parents), None)
 
 
-def write_hidden(categories_folder: Path, marked: list[str], folder: Path) -> None:
-    """Without `page_props`: the categories that are `marked`, or tracked as hidden."""
-    tracked = _edges_into(Tables(categories_folder), list(_HOLDS_HIDDEN))["child"].to_pylist()
-    write_table(folder, "hidden", sorted({*marked, *tracked}))
+@contextmanager
+def writing_graph(folder: Path, hidden: list[str]) -> Iterator[Callable[[Column, Column], None]]:
+    """Gives a function that appends children and parents. The caller may add to `hidden` too.
 
+    Being in the category that tracks hidden ones is a mark, and no edge: left in the graph, it
+    would become a parent of everything that is spliced.
+    """
 
-def _edges_into(tables: Tables, parents: list[str]) -> pa.Table:
-    wanted = pa.array(parents, TEXT)
-    batches = (batch.table for batch in tables.read("categories"))
-    empty = pa.schema({"child": TEXT, "parent": TEXT}).empty_table()
-    return pa.concat_tables([empty, *(b.filter(pc.is_in(b["parent"], wanted)) for b in batches)])
+    def write(children: Column, parents: Column) -> None:
+        edges = pa.table([children, parents], schema=pa.schema({"child": TEXT, "parent": TEXT}))
+        tracked = pc.is_in(edges["parent"], pa.array(_HOLDS_HIDDEN, TEXT))
+        hidden.extend(edges["child"].filter(tracked).to_pylist())
+        write_edges(*edges.filter(pc.invert(tracked)).columns)
+
+    with writing_table(folder, "categories") as write_edges:
+        yield write
+    if hidden:
+        write_table(folder, "hidden", sorted(set(hidden)))

@@ -21,7 +21,7 @@ from topicwalk.sources.files import (
     writing_table,
 )
 from topicwalk.sources.page_list import ById, PageList
-from topicwalk.sources.roots import ROOT_FILE, ROOT_ITEM
+from topicwalk.sources.roots import ROOT_FILE, ROOT_ITEM, writing_graph
 from topicwalk.sources.site import ARTICLE, CATEGORY
 from topicwalk.sources.sql_tuples import NUMBER, TITLE
 
@@ -119,7 +119,7 @@ def read_categorylinks(
     file: SqlFile, pages: PageList, linktarget: Path | None, folder: Path, advance: Advance
 ) -> None:
     targets, seen, named, edges = _Targets(file, linktarget), 0, 0, 0
-    with writing_table(folder, "categories") as edge, writing_table(folder, "articles") as member:
+    with writing_graph(folder, []) as edge, writing_table(folder, "articles") as member:
         for batch in file.read(advance, cl_from=NUMBER, **targets.columns):
             rows = pages.by_id.find(batch["cl_from"])
             rows, parents = rows[rows >= 0], targets.titles(batch.filter(rows >= 0))
@@ -183,6 +183,11 @@ def read_page_props(file: SqlFile, pages: PageList, folder: Path, advance: Advan
     hidden = np.flatnonzero(marked["hiddencat"] & pages.is_category)
     write_table(folder, "hidden", pages.titles(hidden))
     pages.write_table(folder, marked["disambiguation"])
+
+
+def write_plain_pages(pages: PageList, folder: Path, _: Advance) -> None:
+    """For when nothing tells which are disambiguation pages."""
+    pages.write_table(folder, np.zeros_like(pages.is_article))
 
 
 def read_langlinks(file: SqlFile, pages: PageList, folder: Path, advance: Advance) -> None:

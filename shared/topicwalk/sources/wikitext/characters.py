@@ -20,7 +20,7 @@ def _case_table(change: Callable[[str], str]) -> np.ndarray:
     changed = (change(chr(code)) for code in range(_CASED))
     table = np.array([ord(text) if len(text) == 1 else code for code, text in enumerate(changed)])
     table[_GEORGIAN] = _GEORGIAN
-    return table.astype(np.int32)
+    return table.astype(np.int64)
 
 
 _LOWER, _UPPER = _case_table(str.lower), _case_table(str.upper)
