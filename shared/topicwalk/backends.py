@@ -45,7 +45,7 @@ _BACK_ENDS = {
 }
 
 # The bytes and documents in a chunk that such a back end finishes within seconds.
-CHUNK_SIZES = {"pack": (4 << 20, 20_000), "spotlight": (32 << 10, 8), "sparql": (1 << 20, 2_000)}
+CHUNK_SIZES = {"pack": (4 << 20, 20_000), "spotlight": (32 << 10, 32), "sparql": (1 << 20, 2_000)}
 
 
 def back_end(stage: str, name: str) -> Any:

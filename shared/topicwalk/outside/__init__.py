@@ -1,0 +1,1 @@
+"""What the back ends for outside services share: settings, retries, names and connections."""
