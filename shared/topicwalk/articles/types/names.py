@@ -1,0 +1,54 @@
+"""The parts of a category's name that HUKB's rules match."""
+
+import re
+from itertools import pairwise
+
+from topicwalk.articles.spelling import MAX_NAME, PREPOSITIONS
+
+_UNSPACED = "\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
+_NUMBER = re.compile(r"\d+")
+_QUALIFIER = re.compile(r" \([^()]*\)")
+_PREPOSITIONS = frozenset(PREPOSITIONS)
+_MIN_AFFIX = 2
+
+
+def words(name: str) -> list[str]:
+    """In lower case. Each character of Chinese or Japanese is a word."""
+    name = name[:MAX_NAME].lower()
+    return name.split() if name.isascii() else _TOKEN.findall(name)
+
+
+def _generic_words(name: str) -> list[str]:
+    return [_NUMBER.sub("<num>", word) if word[0].isdigit() else word for word in words(name)]
+
+
+def bigrams(name: str) -> list[str]:
+    return [f"{first} {second}" for first, second in pairwise(_generic_words(name))]
+
+
+def affixes(name: str) -> list[str]:
+    """The starts and ends of two words or more, such as `cities in …` and `… in japan`."""
+    parts = words(name)
+    sizes = range(_MIN_AFFIX, len(parts) + 1)
+    starts = [" ".join([*parts[:size], "…"]) for size in sizes]
+    return starts + [" ".join(["…", *parts[-size:]]) for size in sizes]
+
+
+def sets(name: str) -> list[str]:
+    """What an English name may be a set of, longest first: `film actors`, then `actors`.
+
+    That is its head phrase, before the first preposition, or else the plural at its end.
+    """
+    parts = _generic_words(_QUALIFIER.sub("", name[:MAX_NAME]))
+    cut = next((at for at in range(1, len(parts)) if parts[at] in _PREPOSITIONS), len(parts))
+    heads = [" ".join(parts[start:cut]) for start in range(cut)]
+    if cut < len(parts) and parts[-1].endswith("s"):
+        heads += [" ".join(parts[start:]) for start in range(cut + 1, len(parts))]
+    return heads
+
+
+def keywords(name: str) -> list[str]:
+    """The first and the last word, which stand in for the set in other languages."""
+    parts = words(name)
+    return [f"{parts[0]} …", f"… {parts[-1]}"] if parts else []
