@@ -57,6 +57,10 @@ class Graph:
             ids[missing] = self._outside_ids.get(names[missing], -1)
         return ids
 
+    def lacking(self, categories: np.ndarray) -> np.ndarray:
+        """Those of the pack's categories that a graph from elsewhere does not have, once each."""
+        return categories[:0]
+
     @cached_property
     def _outside_ids(self) -> dict[str, int]:
         return {name: at for at, name in enumerate(self.outside, self.size - len(self.outside))}

@@ -91,14 +91,16 @@ class Vectorizer:
 
     def _place(self, batch: Categorized) -> Categorized:
         """Look up the categories that came by name, and drop and count those not in the graph."""
-        if not batch.names:
+        lacking = self.graph.lacking(batch.categories.targets)
+        if not batch.names and not len(lacking):
             return batch
         ids = self.graph.find_all(batch.names)
-        if unknown := int(np.count_nonzero(ids < 0)):
+        if unknown := int(np.count_nonzero(ids < 0)) + len(lacking):
             batch.unknown["categories"] = unknown
         targets = batch.categories.targets.copy()
         targets[targets < 0] = ids[~targets[targets < 0]]
-        placed = batch.categories._replace(targets=targets).where(targets >= 0)
+        known = (targets >= 0) & ~np.isin(targets, lacking)
+        placed = batch.categories._replace(targets=targets).where(known)
         return replace(batch, categories=placed, names=[])
 
 
