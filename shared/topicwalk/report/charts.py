@@ -1,0 +1,107 @@
+"""What a report's charts hold, whatever they are drawn in."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from topicwalk.errors import OptionsError
+from topicwalk.report.corpus import Corpus, Group
+from topicwalk.report.totals import Example, TopicTotal, ranked
+
+Measure = Literal["documents", "score", "paths"]
+
+DEFAULT_TOP = 30
+DEFAULT_TOP_IN_GROUPS = 12
+CAPTIONS = {
+    "documents": "Documents by their first topic",
+    "score": "Topics by the sum of their scores",
+    "paths": "Topics by their number of shortest paths",
+}
+
+
+@dataclass(frozen=True)
+class Bar:
+    """`share` is of the chart's total. A bar that `is_rest` adds up the topics without a bar."""
+
+    name: str
+    amount: float
+    share: float
+    examples: list[Example] = field(default_factory=list)
+    is_rest: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    group: Group
+    bars: list[Bar]
+
+    def leads(self, bar: Bar) -> bool:
+        most = max((other.amount for other in self.bars if not other.is_rest), default=0)
+        return not bar.is_rest and 0 < bar.amount == most
+
+    @property
+    def documents(self) -> str:
+        return counted(self.group.statuses.total(), "document")
+
+
+@dataclass(frozen=True)
+class Report:
+    """The charts of the groups share their topics and the order of them, to be compared."""
+
+    title: str
+    measure: Measure
+    by: str | None
+    whole: Chart
+    groups: list[Chart]
+
+    def amount(self, bar: Bar) -> str:
+        return f"{bar.amount:,.1f}" if self.measure == "score" else f"{bar.amount:,.0f}"
+
+
+def make_report(
+    corpus: Corpus, title: str, measure: Measure = "documents", top: int | None = None
+) -> Report:
+    """Give the `top` largest topics a bar (0: all of them), and also each group's largest."""
+    if top is None:
+        top = DEFAULT_TOP_IN_GROUPS if corpus.groups else DEFAULT_TOP
+    names = _largest(corpus.whole, measure)
+    if measure == "paths" and corpus.whole.topics and not names:
+        raise OptionsError("these results count no paths; classify with --method paths")
+    leaders = {name for group in corpus.groups.values() for name in _largest(group, measure)[:1]}
+    shown = [name for rank, name in enumerate(names) if not top or rank < top or name in leaders]
+    rest = sorted(set(names) - set(shown))
+
+    def chart(title: str, group: Group) -> Chart:
+        return Chart(title, group, _bars(group, measure, shown, rest))
+
+    groups = [chart(value, group) for value, group in corpus.groups.items()]
+    return Report(title, measure, corpus.by, chart("Whole corpus", corpus.whole), groups)
+
+
+def longest(charts: list[Chart]) -> float:
+    """The share that fills a bar, on the one scale of these charts."""
+    return max((bar.share for chart in charts for bar in chart.bars), default=0) or 1
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{int(100 * share + 0.5)}%"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _largest(group: Group, measure: Measure) -> list[str]:
+    amounts = {name: getattr(total, measure) for name, total in ranked(group.topics)}
+    return sorted(filter(amounts.get, amounts), key=lambda name: -amounts[name])
+
+
+def _bars(group: Group, measure: Measure, shown: list[str], rest: list[str]) -> list[Bar]:
+    totals = {name: group.topics.get(name, TopicTotal()) for name in shown + rest}
+    amounts = {name: getattr(total, measure) for name, total in totals.items()}
+    whole = sum(amounts.values()) or 1
+    bars = [Bar(n, amounts[n], amounts[n] / whole, totals[n].examples) for n in shown]
+    if rest:
+        amount = sum(amounts[name] for name in rest)
+        bars.append(Bar(counted(len(rest), "other topic"), amount, amount / whole, is_rest=True))
+    return bars

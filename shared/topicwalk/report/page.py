@@ -1,0 +1,84 @@
+"""A report as one HTML file, which runs no script and loads nothing."""
+
+from html import escape
+from importlib.resources import files
+
+from topicwalk.report.charts import CAPTIONS, Bar, Chart, Report, longest, percent
+from topicwalk.report.totals import SNIPPET_CHARACTERS, Example
+
+_STATUSES = {"ok": "With a topic", "no_evidence": "No evidence", "error": "Errors"}
+_PAGE = """\
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title} · topicwalk</title>
+<style>
+{style}</style>
+</head>
+<body>
+<header>
+<h1 dir="auto">{title}</h1>
+<p class="hint">{caption}. Click a topic for examples.</p>
+</header>
+<dl class="counts">{counts}</dl>
+{charts}
+<footer class="hint">Made with topicwalk</footer>
+</body>
+</html>
+"""
+
+
+def render_page(report: Report) -> bytes:
+    statuses = report.whole.group.statuses
+    counts = {"Documents": statuses.total()} | {n: statuses[s] for s, n in _STATUSES.items()}
+    charts = _chart(report, report.whole, longest([report.whole]))
+    if report.by is not None:
+        scale = longest(report.groups)
+        groups = "\n".join(_chart(report, chart, scale) for chart in report.groups)
+        charts = (
+            f'<h2>By {escape(report.by)} <span class="hint">on one scale</span></h2>\n'
+            f'<div class="groups">\n{groups}\n</div>\n<h2>Together</h2>\n{charts}'
+        )
+    return _PAGE.format(
+        title=escape(report.title),
+        caption=CAPTIONS[report.measure],
+        style=files(__package__).joinpath("page.css").read_text(encoding="utf-8"),
+        counts="".join(f"<div><dt>{n}</dt><dd>{count:,}</dd></div>" for n, count in counts.items()),
+        charts=charts,
+    ).encode(errors="replace")
+
+
+def _chart(report: Report, chart: Chart, scale: float) -> str:
+    rows = "\n".join(_row(report, chart, bar, scale) for bar in chart.bars)
+    classified = chart.group.statuses["ok"]
+    part = "" if classified == chart.group.statuses.total() else f", {classified:,} with a topic"
+    empty = '<p class="hint">No document here got a topic.</p>'
+    return (
+        f'<section class="chart"><header><h3 dir="auto">{escape(chart.title)}</h3>'
+        f'<span class="hint">{chart.documents}{part}</span></header>\n'
+        f"{rows if classified else empty}\n</section>"
+    )
+
+
+def _row(report: Report, chart: Chart, bar: Bar, scale: float) -> str:
+    name = escape(bar.name)
+    kind = "rest" if bar.is_rest else "lead" if chart.leads(bar) else "some" if bar.amount else "no"
+    cells = (
+        f'<bdi class="name" title="{name}">{name}</bdi>'
+        f'<span class="bar" style="width:{bar.share / scale:.2%}"></span>'
+        f'<span class="amount hint">{report.amount(bar)}</span>'
+        f'<span class="share">{escape(percent(bar.share))}</span>'
+    )
+    if not bar.examples:
+        return f'<div class="row {kind}">{cells}</div>'
+    examples = "".join(map(_example, bar.examples))
+    return f'<details><summary class="row {kind}">{cells}</summary><ul>{examples}</ul></details>'
+
+
+def _example(example: Example) -> str:
+    text = example.text + "…" * (len(example.text) == SNIPPET_CHARACTERS)
+    facts = f"id <bdi>{escape(example.id)}</bdi> · score {escape(percent(example.score))}"
+    return f'<li><p dir="auto">{escape(text)}</p><span class="hint">{facts}</span></li>'
