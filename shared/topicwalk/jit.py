@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.extending import is_jitted
+from llvmlite import ir
+from numba.extending import intrinsic, is_jitted
 
 from topicwalk import __version__
 
@@ -31,6 +32,22 @@ def leaf(function: Function) -> Function:
 def inner(function: Function) -> Function:
     """A leaf that only kernels may call. With no entry from Python it compiles much faster."""
     return _compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
+
+
+@intrinsic
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """In a kernel, `prefetch(array, index)` starts to load an item that will be needed soon."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        byte_pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), byte_pointer)
+        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, number, number, number])
+        call = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind)
+        builder.call(call, [address, number(0), number(3), number(1)])  # To read, keep, as data.
+        return context.get_dummy_value()
+
+    return numba.void(array, index), generate
 
 
 def _compiled(function: Function, **options: Any) -> Function:

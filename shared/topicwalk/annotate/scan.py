@@ -11,7 +11,7 @@ from topicwalk.annotate.linking import Found, Linker, Links, choose_articles
 from topicwalk.jit import inner, leaf
 from topicwalk.pack.pack import CLOSED, LINKABLE, TELLING, WORD
 from topicwalk.text.alphabet import Alphabet
-from topicwalk.text.index import find
+from topicwalk.text.index import AHEAD, expect, find
 from topicwalk.text.lexicon import CAPITALIZED, UNSURE, Lexicon, advance, case_of
 from topicwalk.text.tokens import (
     BEFORE_CLOSER,
@@ -24,6 +24,7 @@ from topicwalk.text.tokens import (
     WORDLIKE,
     Tokens,
     first_key,
+    next_key,
     tokenize,
 )
 
@@ -106,6 +107,10 @@ def _scan_text(
     next_word = next_link = 0
     plain = unknown = 0
     for first in range(count):
+        if first + AHEAD + 1 < count:
+            coming = first_key(tokens, first + AHEAD)
+            expect(lexicon.table, coming)
+            expect(lexicon.table, next_key(coming, tokens, first + AHEAD + 1))
         if first < next_word and first < next_link:
             continue
         shape = tokens.shapes[first]
