@@ -12,6 +12,7 @@ from topicwalk.options import STARTER
 from topicwalk.sources.mirror import CONTACT, WIKIMEDIA, Mirror
 from topicwalk.sources.report import Report, size_text
 from topicwalk_services.cli.common import JsonOption, console, printable, progress
+from topicwalk_services.cli.pack_analyze import analyze
 from topicwalk_services.cli.pack_export import export
 
 if TYPE_CHECKING:
@@ -215,4 +216,5 @@ def _show(pack: "Pack", as_json: bool) -> None:
         )
 
 
+app.command()(analyze)
 app.command()(export)

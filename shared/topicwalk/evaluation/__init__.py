@@ -1,0 +1,1 @@
+"""How right the topics are: against a file's labels, or in the eyes of raters."""

@@ -1,0 +1,103 @@
+"""Scoring the first topic of each document against its label."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import compress
+from typing import IO
+
+import numpy as np
+
+from topicwalk import batch
+from topicwalk.batch import Documents
+from topicwalk.documents import ReadOptions
+from topicwalk.documents.inputs import Inputs
+from topicwalk.documents.reader import Note
+from topicwalk.errors import LimitError, OptionsError, TopicError
+from topicwalk.evaluation.labels import LABEL, labels_as_topics, match_labels, read_labelled
+from topicwalk.evaluation.scoring import Skipped, scored_parts, topic_names
+from topicwalk.evaluation.tally import Evaluation, Tally
+from topicwalk.options import MAX_TOPICS, Options
+from topicwalk.pipeline import Pipeline
+
+_MOST_SPELLINGS = 10 * MAX_TOPICS
+
+
+def evaluate(
+    inputs: Inputs,
+    options: Options | None = None,
+    *,
+    reading: ReadOptions | None = None,
+    label_field: str = LABEL,
+    mistakes: int = 10,
+    note: Note | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Evaluation:
+    """With no topics in the options, the labels are the topics.
+
+    All labels are checked before any text is classified. The documents wait in a temporary file
+    meanwhile, so the input may be a pipe, and of any size.
+    """
+    if mistakes < 0:
+        raise OptionsError(f"mistakes must be 0 or more, not {mistakes}")
+    pipeline, skipped = Pipeline(options or Options()), Skipped()
+    with tempfile.TemporaryFile() as spool:
+        batches = read_labelled(inputs, reading or ReadOptions(), label_field, pipeline, note)
+        labels = _store(batches, spool, skipped)
+        if not labels:
+            raise skipped.nothing_left(f"document with a label in the field {label_field!r}")
+        if pipeline.options.topics is None and not pipeline.options.topic:
+            pipeline = _with_labels(pipeline, labels)
+        tally = Tally(pipeline, match_labels(labels, topic_names(pipeline)), mistakes)
+        for documents in _stored(spool):
+            for scored in scored_parts(pipeline, documents):
+                tally.add(scored)
+                progress(tally.documents, labels.total())
+    return tally.evaluation(skipped)
+
+
+def _store(batches: Iterable[Documents], spool: IO[bytes], skipped: Skipped) -> Counter[str]:
+    """Write the documents that have a label, and count the labels."""
+    counts: Counter[str] = Counter()
+    for documents in batches:
+        labels = documents.kept[LABEL]
+        counts.update(filter(None, labels))
+        if len(counts) > _MOST_SPELLINGS:
+            raise LimitError(f"more than {MAX_TOPICS:,} different labels: check --label-field")
+        if not all(labels):
+            documents = _labelled_only(documents, skipped)
+        data = batch.dumps(documents)
+        spool.writelines([len(data).to_bytes(8), data])
+    return counts
+
+
+def _labelled_only(documents: Documents, skipped: Skipped) -> Documents:
+    labels = documents.kept[LABEL]
+    for row, label in enumerate(labels):
+        if not label and row in documents.errors:
+            skipped.add_unreadable(documents.errors[row])
+        elif not label:
+            skipped.unlabelled += 1
+    rows = list(compress(range(len(labels)), labels))
+    errors = {new: documents.errors[old] for new, old in enumerate(rows) if old in documents.errors}
+    ids, texts = (column.take(np.array(rows, int)) for column in (documents.ids, documents.texts))
+    return Documents(ids, texts, errors, {LABEL: list(filter(None, labels))})
+
+
+def _stored(spool: IO[bytes]) -> Iterator[Documents]:
+    spool.seek(0)
+    while size := spool.read(8):
+        yield batch.loads(spool.read(int.from_bytes(size)), Documents)
+
+
+def _with_labels(pipeline: Pipeline, labels: Counter[str]) -> Pipeline:
+    pipeline = Pipeline(replace(pipeline.options, topic=labels_as_topics(labels)), pipeline.pack)
+    try:
+        topic_names(pipeline)
+    except TopicError as error:
+        raise TopicError(
+            f"{error}\nThe topics are the file's labels. Rename the label, or define it in a "
+            "file for --topics."
+        ) from error
+    return pipeline

@@ -1,0 +1,142 @@
+"""The running counts of an evaluation, and its worst mistakes so far."""
+
+import heapq
+from collections import Counter
+
+import msgspec
+import numpy as np
+
+from topicwalk.batch import Documents
+from topicwalk.errors import InputError
+from topicwalk.evaluation.labels import LABEL
+from topicwalk.evaluation.metrics import NO_ANSWER, Scores, TopicScores, mean_scores, topic_scores
+from topicwalk.evaluation.scoring import Scored, Skipped, topic_names
+from topicwalk.options import MAX_TOPICS
+from topicwalk.pipeline import Pipeline
+from topicwalk.results import DECIMALS, Category, Topic
+from topicwalk.strings import Strings
+
+EXCERPT = 300
+
+
+class Mistake(msgspec.Struct, omit_defaults=True):
+    """`margin` is the wrong topic's score less the label's. `text` is cut after `EXCERPT`."""
+
+    id: str
+    label: str
+    predicted: str
+    margin: float
+    text: str
+    topics: list[Topic]
+    categories: list[Category] | None = None
+
+
+class Evaluation(msgspec.Struct):
+    """A document with no answer is wrong. `failed` of those had an error in place of one.
+
+    `top_accuracy` is the share whose label is among the first `top` topics. `confusion` maps each
+    label to how often each answer was given, and leaves out the zeros.
+    """
+
+    documents: int
+    accuracy: float
+    coverage: float
+    top: int
+    top_accuracy: float
+    macro: Scores
+    topics: list[TopicScores]
+    confusion: dict[str, dict[str, int]]
+    mistakes: list[Mistake]
+    failed: int
+    first_failure: str | None
+    skipped: Skipped
+
+
+class Tally:
+    def __init__(self, pipeline: Pipeline, positions: dict[str, int], mistakes: int) -> None:
+        self._pipeline, self._positions, self._mistakes = pipeline, positions, mistakes
+        self._names = [*topic_names(pipeline), NO_ANSWER]
+        self._top = min(pipeline.options.top or MAX_TOPICS, len(self._names) - 1)
+        self._pairs: Counter[tuple[int, int]] = Counter()
+        self._worst: list[tuple[float, float, Documents, int, int]] = []
+        self._first_failure: str | None = None
+        self.documents = self._among_top = self._failed = 0
+
+    def add(self, scored: Scored) -> None:
+        table, errors = scored.table(), scored.errors
+        labels = np.array([self._positions[label] for label in scored.documents.kept[LABEL]])
+        best, own = table.max(axis=1), table[np.arange(len(table)), labels]
+        answers = np.where(best > 0, table.argmax(axis=1), table.shape[1])
+        self._pairs.update(zip(labels.tolist(), answers.tolist(), strict=True))
+        # Of equal scores, the earlier topic ranks first.
+        earlier = np.arange(table.shape[1]) < labels[:, None]
+        ahead = np.where(earlier, table >= own[:, None], table > own[:, None]).sum(axis=1)
+        self._among_top += int(((ahead < self._top) & (own > 0)).sum())
+        self.documents += len(table)
+        self._failed += len(errors)
+        if errors and not self._first_failure:
+            self._first_failure = errors[min(errors)]
+        wrong = np.flatnonzero((answers != labels) & (best > 0))
+        if self._mistakes and len(wrong):
+            self._keep_worst(scored, wrong, labels[wrong], answers[wrong], (best - own)[wrong])
+
+    def _keep_worst(
+        self,
+        scored: Scored,
+        rows: np.ndarray,
+        labels: np.ndarray,
+        answers: np.ndarray,
+        margins: np.ndarray,
+    ) -> None:
+        """One faint word wins by the widest margin too, so relevance weighs in."""
+        weights = margins
+        if self._pipeline.options.method == "weighted":
+            weights = margins * scored.table(relevance=True)[rows, answers]
+        for at in np.argsort(-weights, kind="stable")[: self._mistakes].tolist():
+            document = _alone(scored.documents, rows[at])
+            self._worst.append((weights[at], float(margins[at]), document, labels[at], answers[at]))
+        self._worst = heapq.nlargest(self._mistakes, self._worst, key=lambda entry: entry[0])
+
+    def evaluation(self, skipped: Skipped) -> Evaluation:
+        if self._failed == self.documents:
+            raise InputError(f"no document could be classified: {self._first_failure}")
+        confusion: dict[str, dict[str, int]] = {}
+        for (label, answer), count in sorted(self._pairs.items()):
+            confusion.setdefault(self._names[label], {})[self._names[answer]] = count
+        topics = topic_scores(confusion, self._names[:-1])
+        right = sum(answers.get(label, 0) for label, answers in confusion.items())
+        return Evaluation(
+            documents=self.documents,
+            accuracy=right / self.documents,
+            coverage=sum(topic.predicted for topic in topics) / self.documents,
+            top=self._top,
+            top_accuracy=self._among_top / self.documents,
+            macro=mean_scores([topic for topic in topics if topic.support]),
+            topics=topics,
+            confusion=confusion,
+            mistakes=[self._mistake(*entry[1:]) for entry in self._worst],
+            failed=self._failed,
+            first_failure=self._first_failure,
+            skipped=skipped,
+        )
+
+    def _mistake(self, margin: float, document: Documents, label: int, answer: int) -> Mistake:
+        """Only these few are run in full, with any explanations that were asked for."""
+        (result,) = self._pipeline.run(document)
+        text = document.texts[0]
+        return Mistake(
+            result.id,
+            self._names[label],
+            self._names[answer],
+            round(margin, DECIMALS),
+            text[:EXCERPT] + "..." * (len(text) > EXCERPT),
+            result.topics,
+            result.categories,
+        )
+
+
+def _alone(documents: Documents, row: int) -> Documents:
+    """A copy, which does not keep its whole batch in memory."""
+    columns = documents.ids, documents.texts
+    ids, texts = (Strings.from_list([column[row]]) for column in columns)
+    return Documents(ids, texts)
