@@ -25,6 +25,14 @@ PAUSES = (1.0, 2.0, 5.0, 15.0)
 """Seconds before each new try. A try that brought data starts the list again."""
 
 _TIMEOUT, _LONGEST_PAUSE, _LARGEST_PAGE = 60, 600, 32 << 20
+_GIVE_CONTACT = "Wikimedia may block clients that name nobody: give an e-mail address as --contact."
+_NETWORK_ERRORS = (
+    urllib.error.URLError,
+    http.client.HTTPException,
+    ConnectionError,
+    TimeoutError,
+    ssl.SSLError,
+)
 _Result = TypeVar("_Result")
 
 
@@ -123,10 +131,8 @@ class Mirror:
                 if error.code == 404:
                     return None
                 if error.code < 500 and error.code not in (408, 429):
-                    raise ServiceError(
-                        f"{url} was refused: {error}. Wikimedia may block clients that give no "
-                        "contact: pass your e-mail address as --contact."
-                    ) from error
+                    remedy = _GIVE_CONTACT if error.code in (401, 403) else "Try another --mirror."
+                    raise ServiceError(f"{url} was refused: {error}. {remedy}") from error
                 failure, asked = str(error), error.headers.get("Retry-After", "")
             except _NETWORK_ERRORS as error:
                 failure, asked = str(getattr(error, "reason", error)), ""
@@ -138,15 +144,6 @@ class Mirror:
                     "or name another server with --mirror."
                 )
             _wait(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause, advance)
-
-
-_NETWORK_ERRORS = (
-    urllib.error.URLError,
-    http.client.HTTPException,
-    ConnectionError,
-    TimeoutError,
-    ssl.SSLError,
-)
 
 
 def _save(reply: Any, part: Path, size: int, advance: Callable[[int], None]) -> bool:

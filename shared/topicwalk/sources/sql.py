@@ -1,5 +1,6 @@
 """One table of a MySQL or MariaDB dump, as batches of columns."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import pyarrow as pa
 
 from topicwalk.errors import InputError
 from topicwalk.sources import sql_tuples
-from topicwalk.sources.sql_tuples import NUMBER, SKIP, Columns
+from topicwalk.sources.sql_tuples import NUMBER, PADDING, SKIP, TITLE, Buffer
 from topicwalk.strings import Strings
 
 BLOCK_BYTES = 2 << 20
@@ -58,7 +59,7 @@ def read_batches(
     reader = _Reader(name, header, wanted)
     rest = b""
     while block := stream.read(max(BLOCK_BYTES, len(rest))):
-        batch, rest = reader.read(rest + block)
+        batch, rest = reader.read(b"".join((rest, block, PADDING)))
         if len(rest) > _LONGEST_ROW:
             raise InputError(f"{name} is damaged: a string never ends. Download it again.")
         if batch.num_rows:
@@ -79,15 +80,15 @@ class _Reader:
         self.rows = 0
 
     def read(self, block: bytes) -> tuple[pa.Table, bytes]:
-        """The block's whole rows, and what is left for the next one."""
-        data, width = np.frombuffer(block, np.uint8), len(self._names)
-        most_rows = len(block) // (len(self._kinds) + 1) + 1
-        out = Columns(
-            np.empty((width, most_rows + 1), np.int64), np.empty((width, len(block)), np.uint8)
-        )
-        out.values[:, 0] = at = rows = 0
+        """The whole rows of a padded block, and what is left for the next one."""
+        source = Buffer.over(np.frombuffer(block, np.uint8))
+        is_text = np.array([self._wanted[name] != NUMBER for name in self._names], bool)
+        texts = Buffer.over(np.empty(len(block) * max(is_text.sum(), 1), np.uint8))
+        values = np.empty((len(is_text), len(block) // (len(self._kinds) + 1) + 2), np.int64)
+        values[:, 0] = (np.cumsum(is_text) - 1) * len(block)
+        at = rows = 0
         while self.in_statement or (at := self._next_statement(block, at)) >= 0:
-            status, at, rows = sql_tuples.read_rows(data, at, self._kinds, out, rows)
+            status, at, rows = sql_tuples.read_rows(source, at, self._kinds, values, texts, rows)
             if status == sql_tuples.MALFORMED:
                 raise InputError(
                     f"{self._name}: row {self.rows + rows + 1:,} does not fit the "
@@ -97,7 +98,8 @@ class _Reader:
             if self.in_statement:
                 break
         self.rows += rows
-        return self._table(out, rows), block[at if self.in_statement else ~at :]
+        rest = block[at if self.in_statement else ~at : -len(PADDING)]
+        return self._table(values[:, : rows + 1], texts.bytes), rest
 
     def _next_statement(self, block: bytes, at: int) -> int:
         """Where the next rows start. If there are none: the complement of where to go on."""
@@ -118,22 +120,23 @@ class _Reader:
         self.closed = False
         return insert.end()
 
-    def _table(self, out: Columns, rows: int) -> pa.Table:
+    def _table(self, values: np.ndarray, texts: np.ndarray) -> pa.Table:
         columns = {}
-        for name, values, data in zip(self._names, out.values, out.data, strict=True):
+        for name, row in zip(self._names, values, strict=True):
             if self._wanted[name] == NUMBER:
-                columns[name] = pa.array(values[1 : rows + 1])
+                columns[name] = pa.array(row[1:])
             else:
-                columns[name] = _as_text(data[: values[rows]], values[: rows + 1])
+                offsets = row - row[0] if row[0] else row
+                columns[name] = _as_text(texts[row[0] : row[-1]], offsets, self._wanted[name])
         return pa.table(columns)
 
 
-def _as_text(data: np.ndarray, offsets: np.ndarray) -> pa.Array:
+def _as_text(data: np.ndarray, offsets: np.ndarray, kind: int) -> pa.Array:
     """Old rows hold titles that were cut in the middle of a character."""
     column = Strings(data, offsets).to_arrow()
-    try:
-        column.validate(full=True)
-    except pa.ArrowInvalid:
-        values = column.view(pa.large_binary()).to_pylist()
-        return pa.array([value.decode(errors="replace") for value in values], pa.large_string())
-    return column
+    with contextlib.suppress(pa.ArrowInvalid):
+        if sql_tuples.finish_text(data, offsets, kind == TITLE):
+            Strings(data, np.array([0, len(data)])).to_arrow().validate(full=True)
+            return column
+    values = column.view(pa.large_binary()).to_pylist()
+    return pa.array([value.decode(errors="replace") for value in values], pa.large_string())

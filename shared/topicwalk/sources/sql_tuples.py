@@ -1,115 +1,169 @@
-"""The compiled reader of the rows in INSERT statements."""
+"""The compiled reader of the rows in INSERT statements.
+
+It takes eight bytes at a time, as one little-endian word. A loop over single bytes spends most of
+its time on the processor's wrong guess about where each value ends.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from topicwalk.jit import leaf
+from topicwalk.jit import inner, leaf
 
 SKIP, NUMBER, TEXT, TITLE = range(4)
 """What to make of a column. A title is text with spaces for underscores."""
 
 NEEDS_MORE, STATEMENT_ENDED, MALFORMED = range(3)
 
+PADDING = b"\xff" * 16
+"""Must follow the input and the room for output, so that a word may reach past their ends."""
+
 _QUOTE, _BACKSLASH, _COMMA, _OPEN, _CLOSE, _SEMICOLON, _SPACE, _UNDERSCORE = b"'\\,(); _"
 _MINUS, _ZERO, _X, _N = b"-0xN"
 _CUT, _BAD = -1, -2
+_PAD = len(PADDING)
+
+_U = np.uint64
+_ONES, _HIGH_BITS = _U(0x0101010101010101), _U(0x8080808080808080)
 
 _UNESCAPED = np.arange(256, dtype=np.uint8)
 _UNESCAPED[list(b"0bnrtZ")] = list(b"\0\b\n\r\t\x1a")
 
 
-class Columns(NamedTuple):
-    """One row of `values` and of `data` for each wanted column, in the table's order.
+class Buffer(NamedTuple):
+    """`words[i]` is `bytes[i : i + 8]`."""
 
-    `values[c, row + 1]` is the row's number, or where its text ends in `data[c]`.
-    """
+    bytes: np.ndarray
+    words: np.ndarray
 
-    values: np.ndarray
-    data: np.ndarray
+    @staticmethod
+    def over(data: np.ndarray) -> "Buffer":
+        return Buffer(data, np.ndarray(len(data) - 7, _U, data, strides=(1,)))
 
 
 @leaf
 def read_rows(
-    data: np.ndarray, at: int, kinds: np.ndarray, out: Columns, rows: int
+    source: Buffer, at: int, kinds: np.ndarray, values: np.ndarray, texts: Buffer, rows: int
 ) -> tuple[int, int, int]:
-    """Add the rows of one statement from `at` on. Return why and where it stopped, and `rows`."""
-    end = len(data)
+    """Add the rows of one statement from `at` on. Return why and where it stopped, and `rows`.
+
+    For the c-th wanted column, `values[c, row + 1]` is the row's number or the end of its text.
+    """
+    end = len(source.bytes) - _PAD
     while at < end:
-        byte = data[at]
+        byte = source.bytes[_U(at)]
         if byte == _OPEN:
-            after = _read_row(data, at + 1, kinds, out, rows)
+            after = _read_row(source, at + 1, end, kinds, values, texts, rows)
             if after < 0:
                 return (NEEDS_MORE if after == _CUT else MALFORMED), at, rows
             at, rows = after, rows + 1
-        elif byte == _SEMICOLON:
-            return STATEMENT_ENDED, at + 1, rows
         elif byte == _COMMA or byte <= _SPACE:
             at += 1
+        elif byte == _SEMICOLON:
+            return STATEMENT_ENDED, at + 1, rows
         else:
             return MALFORMED, at, rows
     return NEEDS_MORE, at, rows
 
 
-@leaf
-def _read_row(data: np.ndarray, at: int, kinds: np.ndarray, out: Columns, row: int) -> int:
-    end, wanted, last = len(data), 0, len(kinds) - 1
+@inner
+def _read_row(
+    source: Buffer,
+    at: int,
+    end: int,
+    kinds: np.ndarray,
+    values: np.ndarray,
+    texts: Buffer,
+    row: int,
+) -> int:
+    data, wanted, last = source.bytes, 0, len(kinds) - 1
     for column in range(len(kinds)):
-        kind = kinds[column]
-        start = at
-        at = _bare_end(data, at)
-        if at < end and data[at] == _QUOTE:  # Perhaps after spaces or MySQL's `_binary`.
-            start = at
-            at = _string_end(data, at + 1)
-        stop = at
-        while at < end and data[at] <= _SPACE:
+        kind, start = kinds[column], at
+        size = values[_U(wanted), _U(row)] if kind >= TEXT else -1
+        if data[_U(at)] != _QUOTE:
+            at = _bare_end(source.words, at, end)
+        if data[_U(at)] == _QUOTE:  # Perhaps after spaces or MySQL's `_binary`.
+            at, size = _string(source, at + 1, end, texts, size)
+        elif kind >= TEXT and at < end:
+            size = _unhex(data, start, at, texts.bytes, size)
+        stop, delimiter = at, _CLOSE if column == last else _COMMA
+        while at < end and data[_U(at)] != delimiter:
+            if data[_U(at)] > _SPACE:
+                return _BAD
             at += 1
         if at >= end:
             return _CUT
-        if data[at] != (_CLOSE if column == last else _COMMA):
-            return _BAD
+        if kind != SKIP:
+            values[_U(wanted), _U(row + 1)] = (
+                _number(source, start, stop) if kind == NUMBER else size
+            )
+            wanted += 1
         at += 1
-        if kind == NUMBER:
-            out.values[wanted, row + 1] = _number(data, start, stop)
-        elif kind != SKIP:
-            size = out.values[wanted, row]
-            out.values[wanted, row + 1] = _text(data, start, stop, kind, out.data[wanted], size)
-        wanted += kind != SKIP
     return at
 
 
-@leaf
-def _bare_end(data: np.ndarray, at: int) -> int:
-    position, end = np.uint64(at), np.uint64(len(data))  # Unsigned indices need no wrapping.
-    while position < end:
-        byte = data[position]
-        if byte <= _COMMA and (byte == _COMMA or byte in (_CLOSE, _QUOTE)):
-            break
-        position += np.uint64(1)
-    return np.int64(position)
+@inner
+def _marks(word: np.uint64, byte: int) -> np.uint64:
+    """Not 0 if the word holds the byte. Its lowest set bit is then in the first such place."""
+    differences = word ^ _ONES * _U(byte)
+    return (differences - _ONES) & ~differences & _HIGH_BITS
 
 
-@leaf
-def _string_end(data: np.ndarray, at: int) -> int:
-    """Just past the closing quote, or at least the end of the data."""
-    position, end, one = np.uint64(at), np.uint64(len(data)), np.uint64(1)
-    while position < end:
-        byte = data[position]
-        position += one
-        if byte == _BACKSLASH:
-            position += one
-        elif byte == _QUOTE:
-            if position == end or data[position] != _QUOTE:
-                break
-            position += one
-    return np.int64(position)
+@inner
+def _first(marks: np.uint64) -> int:
+    return np.int64(trailing_zeros(marks)) >> 3
 
 
-@leaf
-def _number(data: np.ndarray, start: int, stop: int) -> int:
+@inner
+def _bare_end(words: np.ndarray, at: int, end: int) -> int:
+    while at < end:
+        word = words[_U(at)]
+        marks = _marks(word, _COMMA) | _marks(word, _CLOSE) | _marks(word, _QUOTE)
+        if marks:
+            return at + _first(marks)
+        at += 8
+    return at
+
+
+@inner
+def _string(source: Buffer, at: int, end: int, texts: Buffer, size: int) -> tuple[int, int]:
+    """Go past the closing quote. Unless `size` is negative, copy the text to there in `texts`."""
+    while at < end:
+        word = source.words[_U(at)]
+        marks = _marks(word, _QUOTE) | _marks(word, _BACKSLASH)
+        if size >= 0:
+            texts.words[_U(size)] = word
+        if not marks:
+            at, size = at + 8, size + 8 * (size >= 0)
+            continue
+        at, size = at + _first(marks), size + _first(marks) * (size >= 0)
+        following = source.bytes[_U(at + 1)]
+        if source.bytes[_U(at)] == _QUOTE and following != _QUOTE:
+            return at + 1, size
+        if size >= 0:
+            texts.bytes[_U(size)] = _UNESCAPED[following]
+        at, size = at + 2, size + (size >= 0)
+    return at, size
+
+
+@inner
+def _number(source: Buffer, start: int, stop: int) -> int:
+    """Up to eight digits are added up in pairs, then in fours, then all."""
+    if 0 < stop - start <= 8:
+        digits = (source.words[_U(start)] ^ _ONES * _U(_ZERO)) << _U(64 - 8 * (stop - start))
+        if not digits & _ONES * _U(0xF0):
+            pairs = (digits * _U(10 << 8 | 1) >> _U(8)) & _U(0x00FF00FF00FF00FF)
+            fours = (pairs * _U(100 << 16 | 1) >> _U(16)) & _U(0x0000FFFF0000FFFF)
+            return np.int64(fours * _U(10_000 << 32 | 1) >> _U(32))
+    return _any_number(source.bytes, start, stop)
+
+
+@inner
+def _any_number(data: np.ndarray, start: int, stop: int) -> int:
     """NULL is -1, which no id is."""
     value, sign = 0, 1
-    for at in range(np.uint64(start), np.uint64(stop)):
+    for at in range(start, stop):
         digit = np.int64(data[at]) - _ZERO
         if 0 <= digit <= 9:
             value = value * 10 + digit
@@ -120,27 +174,23 @@ def _number(data: np.ndarray, start: int, stop: int) -> int:
     return sign * value
 
 
-@leaf
-def _text(data: np.ndarray, start: int, stop: int, kind: int, out: np.ndarray, size: int) -> int:
-    """Unescape a quoted or hexadecimal string into `out[size:]`. NULL is empty."""
-    underscore = _SPACE if kind == TITLE else _UNDERSCORE
-    if data[start] == _QUOTE:
-        at, last, one = np.uint64(start + 1), np.uint64(stop - 1), np.uint64(1)
-        while at < last:
-            byte = data[at]
-            if byte in (_BACKSLASH, _QUOTE):
-                at += one
-                byte = _UNESCAPED[data[at]]
-            out[np.uint64(size)] = underscore if byte == _UNDERSCORE else byte
-            at, size = at + one, size + 1
-    elif stop - start > 2 and data[start + 1] == _X:
-        for pair in range(start + 2, stop - 1, 2):
-            value = _hex(data[pair]) << 4 | _hex(data[pair + 1])
-            out[size] = underscore if value == _UNDERSCORE else value
+@inner
+def _unhex(data: np.ndarray, start: int, stop: int, out: np.ndarray, size: int) -> int:
+    """Text without quotes is hexadecimal, or NULL, which is empty."""
+    if data[start] == _ZERO and data[start + 1] == _X:
+        for at in range(start + 2, stop - 1, 2):
+            high, low = data[at], data[at + 1]
+            out[size] = (high + 9 * (high > 64)) << 4 | (low + 9 * (low > 64)) & 15
             size += 1
     return size
 
 
 @leaf
-def _hex(byte: int) -> int:
-    return (byte & 15) + (9 if byte > 64 else 0)
+def finish_text(data: np.ndarray, offsets: np.ndarray, is_title: bool) -> bool:
+    """Put spaces into titles. Say whether each string starts with the start of a character."""
+    for at in range(len(data) if is_title else 0):
+        data[at] = _SPACE if data[at] == _UNDERSCORE else data[at]
+    whole = True
+    for start in offsets:
+        whole &= start == len(data) or data[_U(start)] & 0xC0 != 0x80
+    return whole

@@ -5,7 +5,7 @@ from html.entities import name2codepoint
 
 import numpy as np
 
-from topicwalk.jit import leaf
+from topicwalk.jit import inner
 
 NEWLINE, SPACE, BANG, HASH, AMPERSAND, APOSTROPHE, HYPHEN, SLASH = b"\n !#&'-/"
 COLON, SEMICOLON, LESS, EQUALS, GREATER, UNDERSCORE, BAR, STAR = b":;<=>_|*"
@@ -40,12 +40,12 @@ def lookup_table(values: dict[str, int]) -> np.ndarray:
 _ENTITIES = lookup_table({**name2codepoint, "apos": APOSTROPHE})
 
 
-@leaf
+@inner
 def extend_key(key: int, code: int) -> int:
     return (key * 1_000_003 + code) & _KEY_MASK
 
 
-@leaf
+@inner
 def look_up(table: np.ndarray, key: int, default: int) -> int:
     low, high = 0, table.shape[1]
     while low < high:
@@ -57,27 +57,27 @@ def look_up(table: np.ndarray, key: int, default: int) -> int:
     return table[1, low] if low < table.shape[1] and table[0, low] == key else default
 
 
-@leaf
+@inner
 def lower(code: int) -> int:
     return _LOWER[code] if code < _CASED else code
 
 
-@leaf
+@inner
 def upper(code: int) -> int:
     return _UPPER[code] if code < _CASED else code
 
 
-@leaf
+@inner
 def is_ascii_letter(byte: int) -> bool:
     return 97 <= (byte | 32) <= 122
 
 
-@leaf
+@inner
 def is_blank(code: int) -> bool:
     return code <= SPACE or code == 0xA0 or code == 0x3000 or 0x2000 <= code <= 0x200A
 
 
-@leaf
+@inner
 def read_code(data: np.ndarray, at: int) -> tuple[int, int]:
     """The code point at `at`, and where the next one starts."""
     first = np.int64(data[at])
@@ -90,7 +90,7 @@ def read_code(data: np.ndarray, at: int) -> tuple[int, int]:
     return code, at + size
 
 
-@leaf
+@inner
 def write_code(out: np.ndarray, at: int, code: int) -> int:
     if code < 0x80:
         out[at] = code
@@ -103,7 +103,7 @@ def write_code(out: np.ndarray, at: int, code: int) -> int:
     return at + size
 
 
-@leaf
+@inner
 def read_entity(data: np.ndarray, at: int, end: int) -> tuple[int, int]:
     """Like `read_code` at an ampersand, which stands for itself unless it starts an entity."""
     close, key = at + 1, 0
@@ -118,7 +118,7 @@ def read_entity(data: np.ndarray, at: int, end: int) -> tuple[int, int]:
     return code, close + 1
 
 
-@leaf
+@inner
 def _number(data: np.ndarray, start: int, end: int) -> int:
     base = 16 if data[start] | 32 == 120 else 10
     value = 0

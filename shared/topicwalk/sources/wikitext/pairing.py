@@ -5,7 +5,7 @@ Markup that is never closed is literal text to MediaWiki, which only a look ahea
 
 import numpy as np
 
-from topicwalk.jit import leaf
+from topicwalk.jit import inner
 from topicwalk.sources.wikitext.characters import (
     BANG,
     CLOSE_BRACE,
@@ -41,7 +41,7 @@ _KINDS = np.array([kind for _, kind in _TAG_NAMES])
 TAG_COUNT = len(_TAG_NAMES)
 
 
-@leaf
+@inner
 def is_comment(data: np.ndarray, at: int, end: int) -> bool:
     return (
         at + 3 < end
@@ -52,7 +52,7 @@ def is_comment(data: np.ndarray, at: int, end: int) -> bool:
     )
 
 
-@leaf
+@inner
 def read_tag(data: np.ndarray, at: int, end: int) -> tuple[int, int, int]:
     """The number, kind and end of the opening or closing tag at `at`."""
     position = at + 2 if at + 1 < end and data[at + 1] == SLASH else at + 1
@@ -68,7 +68,7 @@ def read_tag(data: np.ndarray, at: int, end: int) -> tuple[int, int, int]:
     return -1, NOT_A_TAG, at + 1
 
 
-@leaf
+@inner
 def _comment_end(data: np.ndarray, at: int, end: int) -> int:
     for position in range(at + 6, end):
         if data[position] == GREATER and data[position - 1] == data[position - 2] == HYPHEN:
@@ -76,7 +76,7 @@ def _comment_end(data: np.ndarray, at: int, end: int) -> int:
     return end
 
 
-@leaf
+@inner
 def _closing_tag(data: np.ndarray, start: int, end: int, number: int) -> int:
     for at in range(start, end - 1):
         if data[at] == LESS and data[at + 1] == SLASH and read_tag(data, at, end)[0] == number:
@@ -84,7 +84,7 @@ def _closing_tag(data: np.ndarray, start: int, end: int, number: int) -> int:
     return end
 
 
-@leaf
+@inner
 def _pair_tag(data: np.ndarray, at: int, end: int, ends: np.ndarray, closers: np.ndarray) -> int:
     if is_comment(data, at, end):
         ends[at] = _comment_end(data, at, end)
@@ -100,7 +100,7 @@ def _pair_tag(data: np.ndarray, at: int, end: int, ends: np.ndarray, closers: np
     return after if kind == ASIDE else ends[at]
 
 
-@leaf
+@inner
 def pair(data: np.ndarray, ends: np.ndarray, closers: np.ndarray) -> None:
     """At each `<`, `{{` and `[[` of one page, write into `ends` where its content ends.
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicwalk.jit import kernel, leaf
+from topicwalk.jit import inner, kernel
 from topicwalk.sources.site import ARTICLE, CATEGORY, FILE, TEMPLATE
 from topicwalk.sources.wikitext import characters as c
 from topicwalk.sources.wikitext import pairing
@@ -50,7 +50,7 @@ def scan_pages(
     return state[_COUNT]
 
 
-@leaf
+@inner
 def _scan(
     data: np.ndarray,
     ends: np.ndarray,
@@ -82,7 +82,7 @@ def _scan(
         state[_TEXT] -= 1
 
 
-@leaf
+@inner
 def _copy_words(data: np.ndarray, at: int, text: np.ndarray, state: np.ndarray) -> int:
     """Copy up to the next markup, leaving out repeated spaces. Most bytes pass through here."""
     end, size = len(data), state[_TEXT]
@@ -101,7 +101,7 @@ def _copy_words(data: np.ndarray, at: int, text: np.ndarray, state: np.ndarray) 
     return at
 
 
-@leaf
+@inner
 def _put(code: int, at: int, text: np.ndarray, state: np.ndarray) -> None:
     size = state[_TEXT]
     if at < state[_HIDDEN_UNTIL]:
@@ -115,12 +115,12 @@ def _put(code: int, at: int, text: np.ndarray, state: np.ndarray) -> None:
         text[size - 1] = c.NEWLINE
 
 
-@leaf
+@inner
 def _hide(until: int, state: np.ndarray) -> None:
     state[_HIDDEN_UNTIL] = max(state[_HIDDEN_UNTIL], until)
 
 
-@leaf
+@inner
 def _refer(kind: int, at: int, title_end: int, out: Output, state: np.ndarray) -> None:
     row = out.references[state[_COUNT]]
     row[PAGE], row[KIND], row[NESTED] = state[_PAGE], kind, at < state[_NESTED_UNTIL]
@@ -129,7 +129,7 @@ def _refer(kind: int, at: int, title_end: int, out: Output, state: np.ndarray) -
     state[_COUNT] += 1
 
 
-@leaf
+@inner
 def _line_start(data: np.ndarray, at: int, state: np.ndarray) -> int:
     """Skip list markers, and hide the line if it is part of a table."""
     end = len(data)
@@ -143,7 +143,7 @@ def _line_start(data: np.ndarray, at: int, state: np.ndarray) -> int:
     return at
 
 
-@leaf
+@inner
 def _punctuation(
     data: np.ndarray, at: int, doubled: bool, text: np.ndarray, state: np.ndarray
 ) -> int:
@@ -168,12 +168,12 @@ def _punctuation(
     return _line_start(data, after, state) if data[at] == c.NEWLINE else after
 
 
-@leaf
+@inner
 def _ends_url(byte: int) -> bool:
     return byte <= c.SPACE or byte in (c.CLOSE_BRACKET, c.LESS)
 
 
-@leaf
+@inner
 def _is_url(data: np.ndarray, at: int) -> bool:
     slash = at
     while slash < min(len(data), at + 6) and (c.is_ascii_letter(data[slash]) or data[slash] == 58):
@@ -181,7 +181,7 @@ def _is_url(data: np.ndarray, at: int) -> bool:
     return slash + 1 < len(data) and data[slash] == data[slash + 1] == c.SLASH
 
 
-@leaf
+@inner
 def _tag(data: np.ndarray, at: int, ends: np.ndarray, text: np.ndarray, state: np.ndarray) -> int:
     if pairing.is_comment(data, at, len(data)):
         return ends[at]
@@ -199,7 +199,7 @@ def _tag(data: np.ndarray, at: int, ends: np.ndarray, text: np.ndarray, state: n
     return ends[at]
 
 
-@leaf
+@inner
 def _switch(data: np.ndarray, at: int, out: Output, state: np.ndarray) -> int:
     close, end = at + 2, len(data)
     while close < min(end - 1, at + 80) and not data[close] == data[close + 1] == c.UNDERSCORE:
@@ -214,7 +214,7 @@ def _switch(data: np.ndarray, at: int, out: Output, state: np.ndarray) -> int:
     return close + 2
 
 
-@leaf
+@inner
 def _template(
     data: np.ndarray,
     at: int,
@@ -234,7 +234,7 @@ def _template(
     return max(bar, at + 2)
 
 
-@leaf
+@inner
 def _link(
     data: np.ndarray,
     at: int,
@@ -265,7 +265,7 @@ def _link(
     return bar + 1 if 0 <= bar < close else at + 2
 
 
-@leaf
+@inner
 def _copy_target(data: np.ndarray, at: int, close: int, text: np.ndarray, state: np.ndarray) -> int:
     while at < close and data[at] != c.LESS:
         is_entity = data[at] == c.AMPERSAND
@@ -275,7 +275,7 @@ def _copy_target(data: np.ndarray, at: int, close: int, text: np.ndarray, state:
     return at
 
 
-@leaf
+@inner
 def _end_label(data: np.ndarray, close: int, out: Output, state: np.ndarray) -> int:
     """The letters that follow a link belong to it, as in `[[dog]]s`, in scripts with spaces."""
     at = close + 2

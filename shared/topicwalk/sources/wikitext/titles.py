@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topicwalk.jit import leaf
+from topicwalk.jit import inner
 from topicwalk.sources.site import ARTICLE
 from topicwalk.sources.wikitext.characters import (
     AMPERSAND,
@@ -41,7 +41,7 @@ _OTHER_WIKIS = lookup_table(
 _LONGEST_PREFIX = 80
 
 
-@leaf
+@inner
 def read_namespace(data: np.ndarray, start: int, end: int, prefixes: np.ndarray) -> tuple[int, int]:
     """The namespace that a target names, and where the rest of the target starts."""
     at, key = start, 0
@@ -57,7 +57,7 @@ def read_namespace(data: np.ndarray, start: int, end: int, prefixes: np.ndarray)
     return ARTICLE, start
 
 
-@leaf
+@inner
 def _is_language_code(data: np.ndarray, start: int, end: int) -> bool:
     """Such as `de`, `ltg` or `zh-min-nan`. The capitals keep "CSI: Miami" an article."""
     first_part = end - start
@@ -69,7 +69,7 @@ def _is_language_code(data: np.ndarray, start: int, end: int) -> bool:
     return 2 <= first_part <= 3
 
 
-@leaf
+@inner
 def copy_title(
     data: np.ndarray,
     start: int,
