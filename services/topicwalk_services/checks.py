@@ -46,8 +46,9 @@ def check_all(settings: Settings, pack_name: str) -> Iterator[Finding]:
     yield _run("pack", lambda: _pack(pack()))
     yield _run("store", partial(_store, settings.store))
     if settings.broker:
-        yield _run("broker", partial(_broker, settings.broker))
-        yield _run("workers", partial(_workers, settings.broker))
+        yield (broker := _run("broker", partial(_broker, settings.broker)))
+        if broker.status == "ok":
+            yield _run("workers", partial(_workers, settings.broker))
     else:
         yield Finding("broker", "off", "TOPICWALK_BROKER is not set: jobs run in a local pool")
     for service, stage, module in _SERVICES:

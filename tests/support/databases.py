@@ -5,7 +5,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from support.programs import TOOLS, free_port, missing, need
+from .programs import TOOLS, free_port, missing, need
 
 NEO4J_PASSWORD = "only-for-tests"
 
@@ -123,7 +123,7 @@ class Neo4j:
         main = ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={self._folder}"]
         main += [f"--config-dir={self._folder / 'conf'}"]
         with (
-            running([*self._java, *main], self._folder, self._port),
+            running([*self._java, *main], self._folder, self._port) as self.process,
             GraphDatabase.driver(self.url, auth=("neo4j", NEO4J_PASSWORD)) as driver,
         ):
             driver.execute_query("RETURN 1")

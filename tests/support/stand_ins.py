@@ -1,4 +1,4 @@
-"""Stand-ins for what cannot be started: DBpedia Spotlight, and a SPARQL endpoint that misbehaves."""
+"""Stand-ins for DBpedia Spotlight, and for a SPARQL endpoint that misbehaves."""
 
 import json
 import re
@@ -25,7 +25,7 @@ class Reply(NamedTuple):
 
 
 class StandIn:
-    """Answers with `faults`, first to last, then with `outage` if there is one, or else properly."""
+    """Answers with `faults`, first to last, and then with `outage` or else properly."""
 
     def __init__(self):
         self.faults, self.outage, self.requests, self.connections = [], None, [], set()

@@ -1,6 +1,7 @@
 """Asking a SPARQL endpoint about pages, and accepting only whole answers."""
 
 from contextlib import suppress
+from functools import partial
 from http.client import HTTPException
 from math import ceil
 from typing import Any
@@ -64,7 +65,7 @@ class SparqlClient:
         """An entry for each name, which must come from `encode_title`."""
         pages: dict[str, Page] = {}
         while len(pages) < len(names):
-            pages |= retrying(self._settings, lambda: self._try(names[len(pages) :][: self._batch]))
+            pages |= retrying(self._settings, partial(self._try, names[len(pages) :]))
         return pages
 
     def sample(self) -> str:
@@ -72,7 +73,8 @@ class SparqlClient:
         return retrying(self._settings, self._sample)
 
     def _try(self, names: list[str]) -> dict[str, Page]:
-        """No entries if fewer names must be asked for at once."""
+        """Entries for the first names, or for none if fewer must be asked for at once."""
+        names = names[: self._batch]
         try:
             pages = self._describe(names)
             self._try_other_spellings(pages)
@@ -132,7 +134,7 @@ class SparqlClient:
         if not rows:
             raise Fault(
                 f"has no categories (dct:subject) for any page under {self._prefix}: load them, or "
-                f"check {self._settings.variable('resources')} and {self._settings.variable('graph')}"
+                "check TOPICWALK_SPARQL_RESOURCES and TOPICWALK_SPARQL_GRAPH"
             )
         return self._name(rows[0].get("page"))
 
