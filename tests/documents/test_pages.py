@@ -17,7 +17,9 @@ def test_plain_text_whole_or_by_the_line():
     assert read("a.txt", "\ufeff" + data, lines=True) == [("1", "One, café"), ("3", "Two\u2028too")]
 
 
-@pytest.mark.parametrize("line", ["Hello,text me later", "text", "[1] A note", "{braces} only"])
+@pytest.mark.parametrize(
+    "line", ["Hello,text me later", "Title\tThe Raven", "text", "[1] A note", "{braces} only"]
+)
 def test_prose_is_not_taken_for_a_table_or_json(line):
     assert text_of("stdin", f"{line}\nand more") == f"{line}\nand more"
 
@@ -78,10 +80,17 @@ def test_entities_in_a_word_document_are_never_expanded():
         ("a.txt", bytes(range(256)) * 9, "binary data"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "old or locked Office"),
         ("a.pptx", zipped({"[Content_Types].xml": "", "ppt/a.xml": ""}), "save it as PDF"),
+        ("a.html", b"<div>" * 6000, "nested deeper"),
+        (
+            "a.docx",
+            zipped({"[Content_Types].xml": "", "word/document.xml": "<p>" * 6000}),
+            "nested",
+        ),
         ("a.pdf", b"%PDF-1.4 and no more", "PDF is cut off or damaged"),
         ("a.parquet", b"text", "Parquet file is cut off or damaged"),
         ("a.xlsx", b"text", "workbook is cut off or damaged"),
     ],
+    ids=lambda value: "" if isinstance(value, bytes) else None,
 )
 def test_what_is_no_document_is_not_read_as_text(name, data, message):
     with pytest.raises(InputError, match=f"^{name}: .*{message}"):

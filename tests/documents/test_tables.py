@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from support.reading import parquet, read, source, workbook
 from topicwalk.documents import ReadOptions, read_documents, read_records, streams
+from topicwalk.documents import parquet as parquet_reader
 from topicwalk.errors import InputError, LimitError
 
 HEADER = ["id", "text", "year"]
@@ -47,6 +48,14 @@ def test_encodings_of_windows(name, encoding):
 
 def test_excel_names_its_separator():
     assert read("a.csv", "sep=|\r\n" + delimited(SHAPES["clean"], delimiter="|")) == CLEAN
+
+
+def test_a_table_copied_with_its_fence():
+    assert read("a.csv", f"```csv\n{delimited(SHAPES['clean'])}```\n") == CLEAN
+
+
+def test_naming_a_column_says_that_a_pipe_holds_a_table():
+    assert read("stdin", delimited(SHAPES["title"]), text_fields=["text"]) == CLEAN
 
 
 def test_an_accent_far_down_and_a_stray_byte():
@@ -156,6 +165,19 @@ def test_parquet_values_become_json_values():
     (batch,) = read_documents(data, ReadOptions(keep=["day", "n"]))
     assert (batch.ids.to_list(), batch.texts.to_list()) == ([str(2**62), "7"], ["café", ""])
     assert batch.kept == {"day": ["2020-01-02", None], "n": [[1], []]}
+
+
+@pytest.mark.parametrize("encoding", [None, "PLAIN", "DELTA_BYTE_ARRAY"])
+def test_parquet_in_any_encoding(encoding):
+    settings = {"use_dictionary": False, "column_encoding": encoding} if encoding else {}
+    assert read("a", parquet({"text": ["a", "a"]}, **settings)) == [("1", "a"), ("2", "a")]
+    assert read("a", parquet({"text": []})) == []
+
+
+def test_a_long_text_in_a_parquet_dictionary_is_read_a_few_rows_at_a_time(monkeypatch):
+    monkeypatch.setattr(parquet_reader, "_WORST_BATCH_BYTES", 50_000)
+    pieces = read_records(source("a.parquet", parquet({"text": ["a"] + ["x" * 10_000] * 50})))
+    assert max(len(piece.rows) for piece in pieces) == 4
 
 
 def test_records_need_no_text_column():

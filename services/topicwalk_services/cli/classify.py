@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -97,13 +97,13 @@ def classify(
         from topicwalk_services.cli.classify_inputs import ReadOptions, sources_of
 
         task.reading = ReadOptions(
-            text_field,
-            id_field,
-            keep,
-            lines,
-            input_format,
-            encoding,
-            sheet,  # type: ignore[arg-type]
+            text_fields=tuple(text_field or ()),
+            id_field=id_field,
+            keep=tuple(keep or ()),
+            lines=lines,
+            format=cast(Any, input_format),
+            encoding=encoding,
+            sheet=sheet,
         )
         task.sources = sources_of(inputs or [], output)
     elif inputs or text_field or id_field or keep or lines:

@@ -73,7 +73,7 @@ def _plain(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def _bar(share: float, width: int) -> Text:
+def share_bar(share: float, width: int) -> Text:
     full, part = divmod(round(share * width * 8), 8)
     if console().options.ascii_only:
         return Text(("#" * full).ljust(width), "cyan")
@@ -100,7 +100,7 @@ def _table(shown: Sequence[tuple[Result, str]]) -> Table:
             if rank == 0 or topic.score >= _WORTH_A_MENTION
         ]
         topics = Text("  ", no_wrap=True).join(scores) if scores else _outcome(result)
-        bar = _bar(result.topics[0].score if scores else 0, 8)
+        bar = share_bar(result.topics[0].score if scores else 0, 8)
         table.add_row(_plain(result.id), _plain(text), *kept, bar, topics)
     return table
 
@@ -113,7 +113,7 @@ def _details(result: Result, text: str, titled: bool) -> RenderableType:
         parts += [_marked(text, result), ""]
     parts += [_plain(f"{name}: {value}", "dim") for name, value in (result.kept or {}).items()]
     width = min(max((_plain(topic.name).cell_len for topic in result.topics), default=0), 40)
-    parts += [_topic_tree(topic, width) for topic in result.topics] or [_outcome(result)]
+    parts += [topic_tree(topic, width) for topic in result.topics] or [_outcome(result)]
     if result.categories:
         names = ", ".join(category.name for category in result.categories)
         parts.append(Text.assemble(("Categories: ", "dim"), _plain(names)))
@@ -134,14 +134,14 @@ def _marked(text: str, result: Result) -> Text:
     return marked.append(printable(text[position:_EXCERPT]) + "..." * (len(text) > _EXCERPT))
 
 
-def _topic_tree(topic: Topic, width: int) -> Tree:
+def topic_tree(topic: Topic, width: int) -> Tree:
     name = _plain(topic.name, "bold")
     name.align("left", max(width, name.cell_len))
     measure = (
         f"{topic.paths} paths" if topic.relevance is None else f"relevance {topic.relevance:.2f}"
     )
     line = Text.assemble(
-        name, "  ", _bar(topic.score, 20), f" {topic.score:.2f}  ", (measure, "dim")
+        name, "  ", share_bar(topic.score, 20), f" {topic.score:.2f}  ", (measure, "dim")
     )
     tree = Tree(line, guide_style="dim")
     arrow = " > " if console().options.ascii_only else " → "
@@ -157,6 +157,6 @@ def _chart(leaders: Counter[str | None]) -> RenderableType:
     for justify in ("left", "left", "right", "right"):
         table.add_column(justify=justify)
     for name, count in ranked:
-        bar = _bar(count / ranked[0][1], 30)
+        bar = share_bar(count / ranked[0][1], 30)
         table.add_row(_plain(name), bar, f"{count:,}", f"{count / leaders.total():.0%}")
     return Group("", Text("Documents by their first topic", "bold"), table)

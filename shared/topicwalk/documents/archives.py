@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from topicwalk.documents import limits
 from topicwalk.documents.compression import compression_of, decompressor, inner_name, unpacked
 from topicwalk.documents.inputs import wanted
-from topicwalk.documents.streams import Stream, buffered, damaged, head_of, random_access
+from topicwalk.documents.streams import buffered, damaged, head_of, random_access
 from topicwalk.errors import InputError, LimitError
 
 _OFFICE_PARTS = {
@@ -22,7 +22,7 @@ class File(NamedTuple):
     """`alone` says that no other file shares its archive. `format` is set if already certain."""
 
     name: str
-    stream: Stream
+    stream: Any
     alone: bool = True
     format: str | None = None
     web_page: bool = False

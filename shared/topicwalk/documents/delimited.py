@@ -12,7 +12,7 @@ from topicwalk.documents import limits
 from topicwalk.documents.encoding import decode_part, decode_parts
 from topicwalk.documents.header import ASKED, SAMPLE_ROWS, Header, find_header
 from topicwalk.documents.records import Position, Records, Request
-from topicwalk.documents.streams import Block, blocks, head_of, skip_to, split_lines
+from topicwalk.documents.streams import Block, blank_lines, blocks, head_of, skip_to, split_lines
 from topicwalk.errors import InputError
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[\r\n]', re.IGNORECASE)
@@ -53,6 +53,9 @@ def _read(request: Request, delimiters: str) -> Iterator[Records]:
     held: list[bytes] = []
     size = unfinished = 0
     for offset, data, length in chain(blocks(request.stream.read, start.offset), [_END]):
+        if not held and (blank := blank_lines(data)):
+            start = Position(start.offset + length, start.passed + blank)
+            continue
         held += split_lines(data or b"")
         size += len(data or b"")
         more = offset >= 0 and data is not None
@@ -128,12 +131,16 @@ def _add_rows(records: Records, raw: list[bytes], passed: int, table: _Table, mo
             else:
                 return len(lines)
         end = base + reader.line_num
-        if more and end == len(lines) and sum(map(len, raw[first:])) <= limits.MAX_DOCUMENT_BYTES:
+        if more and end == len(lines) and _may_go_on(raw[first:]):
             return first
         if (patience := patience - (end - first)) < 0:
             raise InputError(f"line {passed + first + 1}: {_UNCLOSED}, as on many lines before")
         _add_alone(records, passed + first + 1, lines[first].rstrip("\r\n"), table)
         first += 1
+
+
+def _may_go_on(row: list[bytes]) -> bool:
+    return len(row) <= limits.MAX_ROW_LINES and sum(map(len, row)) <= limits.MAX_DOCUMENT_BYTES
 
 
 def _are_whole_rows(lines: list[str], table: _Table) -> bool:

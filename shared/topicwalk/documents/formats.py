@@ -1,10 +1,13 @@
 """Which reader a file needs: by its signature, then its ending, then how its text starts."""
 
 import codecs
+import csv
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
+from itertools import islice
 from pathlib import PurePosixPath
 
 from topicwalk.documents.columns import TEXT_NAMES, fold
@@ -99,6 +102,8 @@ def _text_format(kind: str | None, head: bytes, options: ReadOptions) -> str:
         return "lines"
     if kind is None and (match := _STARTS.match(head)):
         kind = match.lastgroup
+    if kind is None and (options.text_fields or options.id_field):
+        return "csv"
     if kind in (None, "text") and not options.format and _starts_as_table(head, options):
         return "csv"
     if kind in ("json", "jsonl") and re.match(rb'\s*\{\s*"index"\s*:\s*\{', head):
@@ -110,10 +115,13 @@ def _text_format(kind: str | None, head: bytes, options: ReadOptions) -> str:
 
 
 def _starts_as_table(head: bytes, options: ReadOptions) -> bool:
-    """Whether the first line is plainly a header, as on a pipe or in Excel's "Unicode Text"."""
-    line = decode_part(re.split(rb"[\r\n]", head[:4096], maxsplit=1)[0])
-    names = [fold(cell) for cell in re.split(r"[,;\t]", line)]
-    if options.text_fields:
-        return fold(options.text_fields[0]) in names
-    short = len(names) > 1 and all(len(name) < 30 for name in names) and ", " not in line
-    return short and not {"id", *TEXT_NAMES}.isdisjoint(names)
+    """Whether it has a header and even rows, as on a pipe or in Excel's "Unicode Text"."""
+    text = decode_part(head)
+    known = {"id", *TEXT_NAMES, *map(fold, options.text_fields)}
+    for delimiter in ",;\t":
+        rows = filter(None, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+        names, *others = list(islice(rows, 4)) or [[]]
+        even = len(names) > 1 and {len(row) for row in others[:-1] or others} == {len(names)}
+        if even and not known.isdisjoint(map(fold, names)):
+            return True
+    return False

@@ -28,6 +28,8 @@ class Header(NamedTuple):
         """Add a row of cells, unless it is empty."""
         if not any(cell and not cell.isspace() for cell in cells):
             return
+        if len(cells) == 1 and cells[0].strip() == "```":  # Copied from a chat with its fence.
+            return
         width = len(self.names)
         row = dict(zip(self.names, cells, strict=False))
         row.pop("", None)

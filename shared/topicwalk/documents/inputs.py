@@ -11,7 +11,7 @@ from typing import IO
 
 from topicwalk.errors import InputError
 
-_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "_success"}
 _BESIDE_POSTS = {"badges.xml", "comments.xml", "posthistory.xml", "postlinks.xml", "tags.xml"}
 _BESIDE_POSTS |= {"users.xml", "votes.xml", "license.txt", "readme.txt"}
 

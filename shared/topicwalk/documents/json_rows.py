@@ -12,7 +12,7 @@ from topicwalk.documents import limits
 from topicwalk.documents.columns import fold
 from topicwalk.documents.encoding import decode_part
 from topicwalk.documents.records import Position, Records, Request, Row
-from topicwalk.documents.streams import blocks, head_of, skip_to, split_lines
+from topicwalk.documents.streams import blank_lines, blocks, head_of, skip_to, split_lines
 
 _DECODER = msgspec.json.Decoder(dict[str, Any])
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*(?://|```)[^\r\n]*)*\s*")
@@ -58,6 +58,8 @@ def _rows(
         if data is None:
             passed += 1
             records.add_error(passed, limits.TOO_LARGE)
+        elif blank := blank_lines(data):
+            passed += blank if unit == "line" else 0
         else:
             lines = split_lines(data)
             if unit == "item":

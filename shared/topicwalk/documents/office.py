@@ -9,7 +9,9 @@ from topicwalk.documents.streams import BLOCK_BYTES
 
 def read_part(archive: zipfile.ZipFile, name: str, expansion: Expansion) -> Iterator[bytes]:
     """The part's bytes, counted against the limit on expansion."""
-    with archive.open(name) as part:
+    entry = archive.getinfo(name)
+    expansion.check(entry.file_size, entry.compress_size)
+    with archive.open(entry) as part:
         while chunk := part.read(BLOCK_BYTES):
             expansion.add(len(chunk))
             yield chunk

@@ -4,6 +4,7 @@ import codecs
 import re
 import threading
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import IO
@@ -19,6 +20,9 @@ from topicwalk.errors import InputError
 from topicwalk.extras import require
 
 _CHARSET = re.compile(rb"""<meta[^<>]+charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(?:\s[^<>]*+(?<!/))?>")
+_NEVER_NESTED = {"a", "p", "li", "dd", "dt", "tr", "td", "th", "option", "br", "hr", "img", "wbr"}
+_NEVER_NESTED |= {"input", "link", "meta", "area", "col", "source"}
 # PDFium marks most hyphens at the end of a line with U+FFFE or U+0002, and leaves the others.
 _BROKEN_WORD = re.compile(r"[\ufffe\x02\xad]\s*|(?<=[^\W\d_])-\r?\n(?=[a-zß-ÿ])")
 _PDFIUM = threading.Lock()  # It is not safe in threads.
@@ -40,12 +44,26 @@ def _html(data: bytes, request: Request) -> str:
 
 
 def _main_text(html: str) -> str:
+    _check_depth(html)
     tree = require("resiliparse.parse.html", "documents").HTMLTree.parse(html)
     extract = require("resiliparse.extract.html2text", "documents").extract_plain_text
     style = {"list_bullets": False, "alt_texts": False, "links": False}
     text = extract(tree, main_content=True, **style) or extract(tree, **style)
     title = (tree.title or "").strip()
     return text if text.startswith(title) else f"{title}\n\n{text}"
+
+
+def _check_depth(html: str) -> None:
+    """The parser's time grows with the square of the depth."""
+    opened: Counter[str] = Counter()
+    depth = 0
+    for tag in _TAG.finditer(html):
+        name = tag[2].lower()
+        if name not in _NEVER_NESTED and (not tag[1] or opened[name]):
+            step = -1 if tag[1] else 1
+            opened[name] += step
+            if (depth := depth + step) > limits.MAX_ELEMENT_DEPTH:
+                raise InputError(limits.TOO_DEEP)
 
 
 def read_pdf(request: Request) -> Iterator[Records]:
@@ -90,7 +108,7 @@ class _WordText:
     def __init__(self) -> None:
         self.parts: list[str] = []
         self._in_text = False
-        self._skipping = 0
+        self._skipping = self._depth = 0
 
     def parse(self, chunks: Iterator[bytes]) -> None:
         parser = expat.ParserCreate(namespace_separator=" ")
@@ -103,6 +121,9 @@ class _WordText:
         parser.Parse(b"", True)
 
     def _cross(self, name: str, entering: bool) -> None:
+        self._depth += 1 if entering else -1
+        if self._depth > limits.MAX_ELEMENT_DEPTH:
+            raise InputError(limits.TOO_DEEP)
         tag = name.rpartition(" ")[2]
         self._in_text = entering and tag == "t"
         if tag in ("Fallback", "moveFrom", "pPr"):  # Second copies, and tab stops.

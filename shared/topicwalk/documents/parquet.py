@@ -1,7 +1,7 @@
 """Parquet."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 import pyarrow as pa
@@ -13,23 +13,27 @@ from topicwalk.documents.records import Position, Records, Request, Row
 from topicwalk.documents.streams import BLOCK_BYTES, damaged, random_access
 
 _SAMPLE_ROWS = 32
-# A dictionary lets a few bytes stand for a long text, so sizes in the footer are no upper bound.
-_MAX_ROWS = 256
+_MAX_ROWS = 4096
+_WORST_BATCH_BYTES = 256 << 20
+_STREAMING = {"buffer_size": BLOCK_BYTES, "pre_buffer": False}
 
 
 def read_parquet(request: Request) -> Iterator[Records]:
     """A position's offset is the number of a row group."""
     with random_access(request.stream) as data, damaged("Parquet file"):
-        file = pq.ParquetFile(data, buffer_size=BLOCK_BYTES, pre_buffer=False)
+        file = pq.ParquetFile(data, **_STREAMING)
+        _check_sizes(file, request)
         names = list(dict.fromkeys(file.schema_arrow.names))
-        sample = next(file.iter_batches(_SAMPLE_ROWS, use_threads=False), None)
+        rows = min(_batch_rows(data, file, 0, names), _SAMPLE_ROWS) if file.num_row_groups else 1
+        sample = next(file.iter_batches(rows, use_threads=False), None)
         wanted = request.select(Records(names, [] if sample is None else _rows(sample)))
         roots = {*wanted, *(name.partition(".")[0] for name in wanted)}
         columns = [name for name in names if name in roots]
         passed = request.start.passed
         for group in range(request.start.offset, file.num_row_groups):
             start: Position | None = Position(group, passed)
-            for batch in _batches(file, group, columns):
+            rows = _batch_rows(data, file, group, columns)
+            for batch in file.iter_batches(rows, [group], columns, use_threads=False):
                 request.expansion.add(batch.nbytes)
                 records = Records(names, unit="row", start=start)
                 _fill(records, batch, passed + 1)
@@ -37,10 +41,22 @@ def read_parquet(request: Request) -> Iterator[Records]:
                 start, passed = None, passed + len(batch)
 
 
-def _batches(file: pq.ParquetFile, group: int, columns: list[str]) -> Iterator[pa.RecordBatch]:
+def _batch_rows(data: IO[bytes], file: pq.ParquetFile, group: int, columns: list[str]) -> int:
+    """About a block. A dictionary lets a few bytes stand for a long text, so look at its size."""
     footer = file.metadata.row_group(group)
-    rows = BLOCK_BYTES * footer.num_rows // max(footer.total_byte_size, 1)
-    return file.iter_batches(min(max(rows, 1), _MAX_ROWS), [group], columns, use_threads=False)
+    chunks = map(footer.column, range(footer.num_columns))
+    shared = [chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page]
+    probe = pq.ParquetFile(data, metadata=file.metadata, read_dictionary=shared, **_STREAMING)
+    first = next(probe.iter_batches(1, [group], columns, use_threads=False), None)
+    by_size = BLOCK_BYTES * footer.num_rows // max(footer.total_byte_size, 1)
+    by_dictionary = _WORST_BATCH_BYTES // max(first.nbytes if first else 0, 1)
+    return max(min(by_size, by_dictionary, _MAX_ROWS), 1)
+
+
+def _check_sizes(file: pq.ParquetFile, request: Request) -> None:
+    for footer in map(file.metadata.row_group, range(file.num_row_groups)):
+        for chunk in map(footer.column, range(footer.num_columns)):
+            request.expansion.check(chunk.total_uncompressed_size, chunk.total_compressed_size)
 
 
 def _fill(records: Records, batch: pa.RecordBatch, first_number: int) -> None:

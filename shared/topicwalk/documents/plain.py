@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from topicwalk.documents import limits
 from topicwalk.documents.encoding import decode, decode_part
 from topicwalk.documents.records import Position, Records, Request, failed_file
-from topicwalk.documents.streams import blocks, skip_to, split_lines
+from topicwalk.documents.streams import blank_lines, blocks, skip_to, split_lines
 
 # Each part ends at the next mark that could start one, which keeps the search linear.
 _MARKDOWN = re.compile(
@@ -52,6 +52,9 @@ def read_lines(request: Request) -> Iterator[Records]:
     skip_to(request.stream, request.start.offset)
     number = request.start.passed
     for offset, data, _ in blocks(request.stream.read, request.start.offset):
+        if blank := blank_lines(data):
+            number += blank
+            continue
         records = Records(["id", "text"], start=Position(offset, number), text_fields=("text",))
         if data is None:
             number += 1

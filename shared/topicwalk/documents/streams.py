@@ -164,6 +164,13 @@ def blocks(
         yield Block(offset, b"".join(held) if size <= limits.MAX_DOCUMENT_BYTES else None, size)
 
 
+def blank_lines(data: bytes | None) -> int:
+    """How many lines a block of nothing else has. Millions of them pack into a few bytes."""
+    if not data or not data.isspace():
+        return 0
+    return data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
+
+
 def split_lines(data: bytes) -> list[bytes]:
     """Like `splitlines`, which is several times slower on long lines."""
     return data.splitlines(keepends=True) if b"\r" in data else io.BytesIO(data).readlines()

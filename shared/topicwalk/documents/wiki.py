@@ -13,6 +13,7 @@ from topicwalk.sources.site import ARTICLE
 from topicwalk.strings import Strings
 
 _COLUMNS = ["id", "title", "text"]
+_MAX_TAGS = 1_000_000  # A revision has a few dozen.
 _TEXT = ("title", "text")
 
 
@@ -54,12 +55,15 @@ class _Bounded:
 
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._open_bytes = 0
+        self._open_bytes = self._open_tags = 0
 
     def read(self, size: int) -> bytes:
         data = self._request.stream.read(size)
-        self._open_bytes = 0 if b"</revision>" in data else self._open_bytes + len(data)
-        if self._open_bytes > limits.MAX_DOCUMENT_BYTES:
+        self._open_bytes += len(data)
+        self._open_tags += data.count(b"<")
+        if b"</revision>" in data:
+            self._open_bytes = self._open_tags = 0
+        if self._open_bytes > limits.MAX_DOCUMENT_BYTES or self._open_tags > _MAX_TAGS:
             raise LimitError(f"{self._request.name}: a page is {limits.TOO_LARGE}")
         return data
 

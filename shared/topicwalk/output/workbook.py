@@ -62,10 +62,11 @@ class WorkbookWriter:
         elif isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < _MAX_EXACT):
             self._sheet.write_number(self._row, column, cell)
         else:
-            self._sheet.write_string(self._row, column, _fitted(str(cell)), style)
+            self._sheet.write_string(self._row, column, fitted(str(cell)), style)
 
 
-def _fitted(text: str) -> str:
+def fitted(text: str) -> str:
+    """Text that a cell of a workbook can hold."""
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would copy it in as XML.
         text += " "
     if len(text) > MAX_CHARACTERS // 2:

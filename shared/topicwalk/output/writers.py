@@ -37,6 +37,11 @@ class Writer(Protocol):
         """Finish the format. The file stays open."""
 
 
+def guarded(cell: str) -> str:
+    """A cell for a CSV file, which a spreadsheet will take as text."""
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
 def format_of(name: str) -> str:
     ending = PurePath(re.sub(r"\.(gz|bz2|xz|zst)$", "", name)).suffix[1:].lower()
     ending = ending.replace("ndjson", "jsonl")
@@ -136,9 +141,8 @@ class _Delimited:
         """CSV has no footer."""
 
     def _put(self, rows: Iterable[Iterable[Cell]]) -> None:
-        text, formula = io.StringIO(), FORMULA.match
+        text = io.StringIO()
         csv.writer(text, delimiter=self._delimiter).writerows(
-            [f"'{cell}" if type(cell) is str and formula(cell) else cell for cell in row]
-            for row in rows
+            [guarded(cell) if type(cell) is str else cell for cell in row] for row in rows
         )
         self._file.write(text.getvalue().encode())
