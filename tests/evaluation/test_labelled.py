@@ -87,6 +87,11 @@ def test_rows_without_a_label_are_left_out_and_said_so(run):
     assert "2 without a label" in run.messages and "line 6" in run.messages
 
 
+def test_excels_unicode_text_is_a_table(run):
+    Path("in.txt").write_text("text\tlabel\r\nMiles Davis\tMusic\r\n", encoding="utf-16")
+    assert run("in.txt")["confusion"] == {"Music": {"Music": 1}}
+
+
 def test_a_failed_document_is_wrong(run):
     found = run(rows=[("x", None), ("Supreme Court", "Law"), (7, "Law")])
     assert (found["accuracy"], found["failed"]) == (0.5, 1)

@@ -86,7 +86,7 @@ def test_scores(run, sheet):
 
 
 def test_sheets_as_excel_saves_them(run, sheet):
-    words = {1: "Not at all", 2: " very little", 3: "3 somewhat", 4: "TO A GREAT EXTENT "}
+    words = {1: "Not at all", 2: "２", 3: "3 somewhat", 4: "TO A GREAT EXTENT "}
     save("clean.csv", rated(sheet))
     save("german.csv", rated(sheet, "{},00".format), "cp1252", delimiter=";")
     save("unicode.txt", rated(sheet, words.get), "utf-16", delimiter="\t")

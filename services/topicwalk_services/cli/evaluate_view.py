@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from topicwalk.evaluation.metrics import NO_ANSWER, Scores
-from topicwalk_services.cli.classify_view import _bar, _topic_tree
+from topicwalk_services.cli.classify_view import share_bar, topic_tree
 from topicwalk_services.cli.common import console, printable
 from topicwalk_services.cli.tables import plain_table
 
@@ -45,7 +45,7 @@ def show_evaluation(result: Evaluation) -> None:
     table.add_column()
     for topic in result.topics:
         counts = f"{topic.support:,}", f"{topic.predicted:,}"
-        table.add_row(printable(topic.name), *counts, *_figures(topic), _bar(topic.f1, 10))
+        table.add_row(printable(topic.name), *counts, *_figures(topic), share_bar(topic.f1, 10))
     table.add_row("Mean of the labels", "", "", *_figures(result.macro), style="bold")
     _section("", table)
     _confusion(result)
@@ -102,7 +102,7 @@ def _mistake(mistake: Mistake) -> None:
         (f"  by {mistake.margin:.2f}, id {printable(mistake.id)}", "dim"),
     )
     parts: list[RenderableType] = [printable(mistake.text)]
-    parts += [_topic_tree(topic, 0) for topic in mistake.topics[:1] if topic.evidence]
+    parts += [topic_tree(topic, 0) for topic in mistake.topics[:1] if topic.evidence]
     if mistake.categories:
         names = ", ".join(category.name for category in mistake.categories)
         parts.append(Text(printable(f"Categories: {names}"), "dim"))

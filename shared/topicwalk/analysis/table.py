@@ -5,7 +5,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from topicwalk.analysis.analysis import Analysis
-from topicwalk.output.writers import FORMULA
+from topicwalk.output.writers import guarded
 
 
 def write_table(analysis: Analysis, path: Path) -> None:
@@ -20,8 +20,5 @@ def write_table(analysis: Analysis, path: Path) -> None:
     else:
         from pyarrow import csv
 
-        cells = pa.chunked_array(
-            [f"'{name}" if FORMULA.match(name) else name for name in batch]
-            for batch in names.batches()
-        )
+        cells = pa.chunked_array(list(map(guarded, batch)) for batch in names.batches())
         csv.write_csv(pa.table({"category": cells, **columns}), path)

@@ -1,8 +1,8 @@
 """Scoring filled-in sheets at the thesis's two levels."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
 
@@ -10,7 +10,7 @@ from topicwalk.documents import ReadOptions, Source, find_column, list_sources, 
 from topicwalk.documents.columns import listing
 from topicwalk.documents.inputs import Inputs
 from topicwalk.errors import InputError
-from topicwalk.evaluation.labels import as_table
+from topicwalk.evaluation.labels import as_table, label_key
 from topicwalk.evaluation.metrics import Scores, mean_scores, ratio, scores
 from topicwalk.evaluation.sheet import CHOICES
 from topicwalk.evaluation.study import RANDOM, STEPS, Entry, Key
@@ -23,7 +23,6 @@ _RATINGS = {
     for number, (step, choice) in enumerate(zip(STEPS, CHOICES, strict=True), 1)
     for spelling in (str(number), step, choice)
 }
-_NO_FRACTION = re.compile(r"[.,]0*$")
 
 # One rater's ratings of one text, in the order of its topics.
 Judgment = tuple[Entry, list[int]]
@@ -112,7 +111,7 @@ def _read(source: Source, key: Key, reading: ReadOptions | None) -> list[Judgmen
                 f"{key.study!r}. Give the key that was written with the sheet, and leave the "
                 "column 'item' as it is"
             )
-        rating = _RATINGS.get(_NO_FRACTION.sub("", cell))
+        rating = _rating(cell)
         if rating is None:
             raise InputError(f"{where}: the rating {cell[:40]!r} is none of {', '.join(CHOICES)}")
         text, place = places[item]
@@ -147,4 +146,10 @@ def _column(columns: list[str], name: str, source: Source) -> str:
 
 
 def _tidy(cell: object) -> str:
-    return "" if cell is None else " ".join(str(cell).lower().split())
+    return "" if cell is None else label_key(str(cell))
+
+
+def _rating(cell: str) -> int | None:
+    with suppress(ValueError):  # However the spreadsheet formats its numbers.
+        cell = f"{float(cell.replace(',', '.')):g}"
+    return _RATINGS.get(cell)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from topicwalk.evaluation.study import STEPS, Key
 from topicwalk.extras import require
-from topicwalk.output.workbook import _fitted
-from topicwalk.output.writers import FORMULA
+from topicwalk.output.workbook import fitted
+from topicwalk.output.writers import guarded
 from topicwalk.strings import Strings
 
 ENDINGS = (".xlsx", ".csv")
@@ -27,16 +27,14 @@ def _rows(key: Key, texts: Strings) -> Iterator[list[str]]:
     yield list(_WIDTHS)
     for item, number, place in key.items():
         if place == 0:
-            text = _fitted(texts[number])
-        yield [item, text, _fitted(key.texts[number].topics[place]), "", _QUESTION * (place == 0)]
+            text = fitted(texts[number])
+        yield [item, text, fitted(key.texts[number].topics[place]), "", _QUESTION * (place == 0)]
 
 
 def _write_csv(rows: Iterator[list[str]], path: Path) -> None:
     # Excel reads UTF-8 only after a byte order mark. It may split at semicolons outside quotes.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(
-            [f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in rows
-        )
+        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(guarded, row) for row in rows)
 
 
 def _write_workbook(rows: Iterator[list[str]], path: Path) -> None:
