@@ -7,17 +7,22 @@ Both sides read the same file, and must agree on what is in it. Rates are per CP
 
 import bz2
 import gzip
+import os
 import tempfile
 import zlib
+from itertools import pairwise
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import mwparserfromhell
 import mwsql
 import mwxml
 
-from benchmarks.common import cpu_seconds, parser, print_table
+from benchmarks.common import cpu_seconds, cpu_time, parser, print_table
 from topicwalk.sources import mediawiki, sql, wikitext
+from topicwalk.sources.build import BuildOptions, build_from_files
 from topicwalk.sources.files import open_input
+from topicwalk.sources.report import Report
 from topicwalk.sources.sql_tables import SqlFile
 from topicwalk.sources.sql_tuples import NUMBER, TEXT
 from topicwalk.strings import Strings
@@ -125,6 +130,42 @@ def xml_row(label, path):
     ]
 
 
+def english_wiki(english, path, copies=10):
+    """Real articles, copied under new titles, and a stub for each page that they link to."""
+    start = english.index(b"<page>")
+    text = english[start:].decode()
+    stub = "<page><title>{}</title><ns>{}</ns><revision><text>{}</text></revision></page>".format
+    with bz2.open(path, "wt", encoding="utf-8") as file:
+        file.write(english[:start].decode())
+        for copy in range(copies):
+            file.write(text.replace("</title>", f" {copy}</title>"))
+        for title in wikitext.linked_articles(text):
+            file.write(stub(escape(title), 0, ""))
+        for name in wikitext.declared_categories(text):
+            file.write(stub(f"Category:{escape(name)}", 14, "[[Category:Articles]]"))
+        file.write("</mediawiki>")
+    return copies * (len(english) - start)
+
+
+class StepTimes(Report):
+    def __init__(self):
+        self.starts = []
+
+    def step(self, description, total_bytes=None):
+        self.starts.append((description, cpu_time()))
+
+
+def build_rows(english, folder):
+    os.environ["TOPICWALK_HOME"] = str(folder / "home")
+    for copies in (1, 10):  # The first run loads the kernels.
+        size, times = english_wiki(english, folder / "wiki.xml.bz2", copies), StepTimes()
+        build_from_files("english", [folder / "wiki.xml.bz2"], BuildOptions(inherit=False), times)
+    times.step("")
+    spans = [(name, end - start) for (name, start), (_, end) in pairwise(times.starts)]
+    spans.append((f"All, for {size / 1e6:.0f} MB of XML", times.starts[-1][1] - times.starts[0][1]))
+    return [[name, f"{seconds:.2f}"] for name, seconds in spans]
+
+
 def main():
     dumps = parser(__doc__).parse_args().data / "dumps"
     with tempfile.TemporaryDirectory() as temporary:
@@ -143,6 +184,7 @@ def main():
             xml_row("ltgwiki 2017, bzip2", next(dumps.glob("xml/ltgwiki*"))),
         ]
         print_table(["Dump", "Links", "topicwalk", "Peers", "Ratio", "Agreement"], rows)
+        print_table(["Step", "CPU seconds"], build_rows(english, folder))
 
 
 if __name__ == "__main__":

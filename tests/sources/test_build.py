@@ -1,5 +1,6 @@
 """Refusals, and going on after a stop."""
 
+import bz2
 import gzip
 from dataclasses import replace
 
@@ -52,7 +53,9 @@ REFUSED = {
     "Add its file of SKOS categories": files_of(ARTICLES_ONLY, "dbpedia"),
     "part2.xml.bz2 is not a MediaWiki": {"part1.xml": XML, "part2.xml.bz2": "<html>429</html>"},
     "part2.xml.bz2 is empty": {"part1.xml": XML, "part2.xml.bz2": ""},
-    "Found nothing to build from": {"categories.csv": "child,parent\n"},
+    "Found nothing to build from": {"notes.txt": "Hello"},
+    "as articles.tsv, with a tab": SQL | {"articles.csv": "article,category\n"},
+    "Unpack": SQL | {"hidden.tsv.bz2": bz2.compress(b"category\nLaw\n")},
     "add categories.tsv": {"articles.tsv": "article\tcategory\n"},
     "only 9 of 210 categories reach the root": sql_files(ISLANDS),
 }
@@ -113,6 +116,12 @@ def test_other_files_in_a_folder_are_skipped_with_a_note(build, report):
     others = {"README.md": "Hello", "category.sql": sql_dump("category", ["cat_id"], [(1,)])}
     assert build(SQL | others).manifest.articles == 8
     assert [note.startswith("Skipped") for note in report.notes] == [True, True]
+
+
+def test_a_backup_beside_a_table_is_not_read(build):
+    table = "child\tparent\nA\t{}\n".format
+    pack = build({"categories.bak": table("Old"), "categories.tsv": table("New")})
+    assert pack.manifest.root == "New"
 
 
 def test_kept_tables_survive_being_built_from(tables):

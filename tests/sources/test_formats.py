@@ -135,6 +135,12 @@ def test_another_language_has_its_root_and_the_english_topic_sets(build, form):
     assert best(pack, "Der Bundesgerichtshof tagt.", "default") == "Law"
 
 
+def test_simple_english_has_its_own_root(build):
+    categories = SMALL.categories | {"Articles": [], "Law": ["Articles", ROOT]}
+    manifest = build(sql_files(replace(SMALL, categories=categories, language="simple"))).manifest
+    assert (manifest.root, manifest.language) == ("Articles", "en")
+
+
 def test_the_root_is_found_through_its_english_title_or_its_wikidata_item(build):
     wiki = replace(GERMAN, language="eo", english={"Sachsystematik": ROOT})
     assert build(sql_files(wiki)).manifest.root == "Sachsystematik"

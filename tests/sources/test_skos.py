@@ -51,6 +51,14 @@ def test_every_label_is_found_in_text(build, method):
         assert classifier.classify(text).topics[0].name == topic
 
 
+def test_a_concept_named_like_a_wikipedias_root_is_no_root(build):
+    names = ["Droit", "Article", "Articles", "Alinéa"]
+    lines = [f':{n} skos:prefLabel "{name}"@fr .' for n, name in enumerate(names)]
+    lines += [f":{n + 1} skos:broader :{n} ." for n in range(3)]
+    pack = build({"terms": THESAURUS.partition(":farming")[0] + "\n".join(lines)})
+    assert (pack.manifest.root, pack.manifest.language) == ("Droit", "fr")
+
+
 def test_another_label_can_name_a_topic(build):
     classifier = Classifier(pack=build({"terms": THESAURUS}).name, topics=["farming", "metals"])
     assert classifier.classify("a field of maize").topics[0].name == "farming"

@@ -112,7 +112,10 @@ def _prepare(inputs: Inputs, workspace: Workspace, options: BuildOptions) -> _Pr
         notes.append(f"The files are from dumps of different dates: {', '.join(inputs.dates)}.")
     language = (language or "en").lower().replace("_", "-")
     root = options.root.replace("_", " ") if options.root and inputs.dumps else options.root
-    return _Prepared(tables, language, root or find_root(tables, language, told), notes)
+    # A taxonomy may well have a category "Article", which is the root only of a French wiki.
+    is_wiki = inputs.dumps and not (inputs.triples and told)
+    edition = "simple" if "simplewiki" in inputs.wikis else language if is_wiki else ""
+    return _Prepared(tables, language, root or find_root(tables, edition, told), notes)
 
 
 def _own_folder(inputs: Inputs) -> Path | None:

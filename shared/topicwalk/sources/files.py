@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +19,7 @@ TEXT = pa.large_string()
 ROWS_AT_ONCE = 500_000
 
 Advance = Callable[[int], None]
-Column = pa.Array | pa.ChunkedArray | np.ndarray | list
+Column: TypeAlias = pa.Array | pa.ChunkedArray | np.ndarray | list
 
 
 @contextmanager
@@ -65,7 +66,7 @@ def write_english(write: Callable[..., None], categories: Column, titles: Column
     write(pc.filter(categories, wanted), pa.repeat("en", len(names)), names)
 
 
-def _lines(columns: list[pa.Array]) -> np.ndarray:
+def _lines(columns: list[pa.Array]) -> memoryview:
     """The format has no quoting, so tabs and line breaks inside cells become spaces."""
     rows = Strings.from_arrow(pc.binary_join_element_wise(*columns, *pa.array(["", " "], TEXT)))
     data = np.maximum(rows.data, ord(" "))
@@ -74,7 +75,7 @@ def _lines(columns: list[pa.Array]) -> np.ndarray:
         ends = ends + pc.binary_length(column).to_numpy() + 1
         data[ends] = ord("\t")
     data[ends] = ord("\n")
-    return data
+    return data.data
 
 
 @contextmanager

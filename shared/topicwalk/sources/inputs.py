@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from topicwalk.documents.compression import open_compressed
+from topicwalk.documents.compression import inner_name, open_compressed
 from topicwalk.errors import InputError
 from topicwalk.pack.tables import COLUMNS
 from topicwalk.sources import cirrus, mediawiki, rdf, sql
@@ -17,7 +17,7 @@ from topicwalk.sources.site import Site
 from topicwalk.sources.sql_tables import TABLES, TARGET_COLUMNS, SqlFile, missing_linktarget
 
 _HEAD_BYTES = 1 << 16
-_TABLE_NAME = re.compile(r"(\w+)\.tsv(?:\.gz)?")
+_SPREADSHEETS = (".csv", ".xlsx", ".xls", ".ods")
 # In a folder, such a file is not passed over in silence: it may be a part that failed to download.
 _DUMP_NAME = re.compile(r"\.(sql|xml|ttl|nt|rdf)\b|\.json\.(gz|bz2)$")
 _DATE = re.compile(r"[-_](20\d\d)(?:-?([01]\d)-?([0-3]\d))?(?!\d)")
@@ -77,8 +77,13 @@ class Inputs:
 
 def recognise(paths: Iterable[Path], report: Report) -> Inputs:
     inputs = Inputs()
-    for path, named in _files(paths):
-        if not _add(inputs, path, report):
+    for path, named in sorted(_files(paths), key=lambda file: _table_by_name(file[0]) is None):
+        is_copy = not (named or _table_by_name(path) or _DUMP_NAME.search(path.name))
+        if is_copy and _stem(path) in inputs.tables:
+            report.note(f"Skipped {path}: {inputs.tables[_stem(path)].name} is used")
+        elif not _add(inputs, path, report):
+            if _stem(path) in COLUMNS and path.suffix.lower() in _SPREADSHEETS:
+                raise InputError(f"Save {path} as {_stem(path)}.tsv, with a tab between cells.")
             if named or (_DUMP_NAME.search(path.name) and ".txt" not in path.name):
                 problem = "is not" if path.stat().st_size else "is empty. It should be"
                 raise InputError(f"{path} {problem} {_KNOWN}.")
@@ -106,9 +111,8 @@ def _files(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
 
 
 def _add(inputs: Inputs, path: Path, report: Report) -> bool:
-    named = _TABLE_NAME.fullmatch(path.name.lower())
-    if named and named[1] in COLUMNS:
-        _add_table(inputs, named[1], path)
+    if table := _table_by_name(path):
+        _add_table(inputs, table, path)
         return True
     with open_compressed(path) as stream:
         head = stream.read(_HEAD_BYTES)
@@ -126,10 +130,23 @@ def _add(inputs: Inputs, path: Path, report: Report) -> bool:
             list(sql.read_batches(io.BytesIO(head), str(path), header, {}))
         _add_sql(inputs, SqlFile(path, header), report)
     elif table := _table_by_header(head):
+        if inner_name(path.name) != path.name and path.suffix.lower() != ".gz":
+            raise InputError(f"Unpack {path}: a table is plain, or compressed with gzip.")
         _add_table(inputs, table, path)
     else:
         return False
     return True
+
+
+def _stem(path: Path) -> str:
+    return path.name.lower().partition(".")[0]
+
+
+def _table_by_name(path: Path) -> str | None:
+    name = _stem(path)
+    return (
+        name if name in COLUMNS and path.name.lower()[len(name) :] in (".tsv", ".tsv.gz") else None
+    )
 
 
 def _table_by_header(head: bytes) -> str | None:

@@ -58,7 +58,7 @@ def store_pages(file: PageFile, wanted: Iterable[str], folder: Path, advance: Ad
     """Write the `wanted` kinds of batches, and always the list of pages."""
     with ExitStack() as stack:
         writers = {
-            name: stack.enter_context(writing_batches(*parts([folder], name), _SCHEMAS[name]))
+            name: stack.enter_context(writing_batches(parts([folder], name)[0], _SCHEMAS[name]))
             for name in ("pages", *wanted)
         }
         stream, name = stack.enter_context(open_input(file.path, advance)), str(file.path)

@@ -131,11 +131,11 @@ def _title(resource: re.Match[str]) -> str:
 def _quads(file: RdfFile, advance: Advance) -> Iterator[Any]:
     import pyoxigraph
 
-    syntax = pyoxigraph.RdfFormat.from_extension(file.syntax)
+    syntax: Any = pyoxigraph.RdfFormat.from_extension(file.syntax)
     with open_input(file.path, advance) as stream:
         if stream.peek(3).startswith(b"\xef\xbb\xbf"):
             stream.read(3)
-        watched = _Ending(stream)
+        watched: Any = _Ending(stream)
         try:
             yield from pyoxigraph.parse(watched, syntax, base_iri=_BASE, lenient=True)
         except SyntaxError as error:

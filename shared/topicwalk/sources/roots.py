@@ -28,6 +28,7 @@ _ROOTS = {
     "nl": ("Alles",),
     "pl": ("Kategorie",),
     "ru": ("Статьи", "Всё"),
+    "simple": ("Articles",),
     "sv": ("Topp",),
     "uk": ("Статті", "Всі категорії"),
     "zh": ("頁面分類", "页面分类"),
@@ -55,13 +56,14 @@ def language_of(dbname: str) -> str:
     return "" if match is None else match[1].replace("_", "-").replace("simple", "en")
 
 
-def find_root(folder: Path, language: str, told: list[str]) -> str | None:
+def find_root(folder: Path, edition: str, told: list[str]) -> str | None:
     """The first likely root that has subcategories. `told` is what the sources said.
 
-    The builder knows the English roots itself, and takes the only top category if there is one.
+    `edition` is the Wikipedia's language, or `simple`, or nothing for what is no Wikipedia.
+    Given no root, the builder tries the English one, and then the only top category.
     """
-    tables, candidates = Tables(folder), [*_ROOTS.get(language, ()), *told]
-    for batch in tables.read("langlinks") if language != "en" else ():
+    tables, candidates = Tables(folder), [*_ROOTS.get(edition, ()), *told]
+    for batch in tables.read("langlinks") if edition != "en" else ():
         twins = batch.table.filter(pc.equal(batch.table["title"], _ENGLISH_ROOT))
         candidates += twins["category"].to_pylist()
     if not candidates:

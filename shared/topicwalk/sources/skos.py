@@ -55,7 +55,9 @@ class Vocabulary:
         tops = sorted(set(names.values()) - {child for child, _ in edges})
         if len(tops) > 1 or not edges:
             edges += [(top, _ROOT) for top in tops]
-            (folder / ROOT_FILE).write_text(_ROOT, encoding="utf-8")
+            tops = [_ROOT]
+        for top in tops:
+            (folder / ROOT_FILE).write_text(top, encoding="utf-8")
         pairs = [(label, names[concept]) for concept in concepts for label in labels[concept]]
         phrases, articles = [label for label, _ in pairs], [name for _, name in pairs]
         write_table(folder, "categories", *map(list, zip(*edges, strict=True)))

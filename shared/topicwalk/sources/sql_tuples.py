@@ -4,7 +4,7 @@ It takes eight bytes at a time, as one little-endian word. A loop over single by
 its time on the processor's wrong guess about where each value ends.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -24,7 +24,8 @@ _MINUS, _ZERO, _X, _N = b"-0xN"
 _CUT, _BAD = -1, -2
 _PAD = len(PADDING)
 
-_U = np.uint64
+_U = np.uint64  # An unsigned index spares the check for a negative one.
+_signed: Any = np.int64
 _ONES, _HIGH_BITS = _U(0x0101010101010101), _U(0x8080808080808080)
 
 _UNESCAPED = np.arange(256, dtype=np.uint8)
@@ -112,7 +113,7 @@ def _marks(word: np.uint64, byte: int) -> np.uint64:
 
 @inner
 def _first(marks: np.uint64) -> int:
-    return np.int64(trailing_zeros(marks)) >> 3
+    return _signed(trailing_zeros(marks)) >> 3  # type: ignore[call-arg]
 
 
 @inner
@@ -155,7 +156,7 @@ def _number(source: Buffer, start: int, stop: int) -> int:
         if not digits & _ONES * _U(0xF0):
             pairs = (digits * _U(10 << 8 | 1) >> _U(8)) & _U(0x00FF00FF00FF00FF)
             fours = (pairs * _U(100 << 16 | 1) >> _U(16)) & _U(0x0000FFFF0000FFFF)
-            return np.int64(fours * _U(10_000 << 32 | 1) >> _U(32))
+            return _signed(fours * _U(10_000 << 32 | 1) >> _U(32))
     return _any_number(source.bytes, start, stop)
 
 
@@ -164,7 +165,7 @@ def _any_number(data: np.ndarray, start: int, stop: int) -> int:
     """NULL is -1, which no id is."""
     value, sign = 0, 1
     for at in range(start, stop):
-        digit = np.int64(data[at]) - _ZERO
+        digit = _signed(data[at]) - _ZERO
         if 0 <= digit <= 9:
             value = value * 10 + digit
         elif data[at] == _MINUS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from html.entities import name2codepoint
+from typing import Any
 
 import numpy as np
 
@@ -80,7 +81,7 @@ def is_blank(code: int) -> bool:
 @inner
 def read_code(data: np.ndarray, at: int) -> tuple[int, int]:
     """The code point at `at`, and where the next one starts."""
-    first = np.int64(data[at])
+    first: Any = np.int64(data[at])
     if first < 0x80:
         return first, at + 1
     size = 2 if first < 0xE0 else 3 if first < 0xF0 else 4
@@ -123,7 +124,7 @@ def _number(data: np.ndarray, start: int, end: int) -> int:
     base = 16 if data[start] | 32 == 120 else 10
     value = 0
     for at in range(start + (base == 16), end):
-        byte = np.int64(data[at])
+        byte: Any = np.int64(data[at])
         digit = byte - 48 if 48 <= byte <= 57 else (byte | 32) - 87 if byte > 64 else base
         if digit >= base:
             return 0
