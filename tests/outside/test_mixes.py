@@ -1,11 +1,17 @@
 """Every mix of back ends must agree with the pack alone, and that with brute force."""
 
+import json
+import subprocess
+
 import pytest
 
 from support import awkward_wiki as wiki
 from support.packs import make_pack
+from support.programs import need
+from support.stand_ins import Reply
 from topicwalk import Classifier
 from topicwalk.export import load_into_neo4j
+from topicwalk.results import from_lines
 
 
 def test_the_pack_alone_agrees_with_brute_force(pack):
@@ -50,3 +56,25 @@ def test_weighted_keeps_the_inherited_words_under_every_back_end(
     assert alone[-1].topics[0].name == "Law"
     assert list(mixed.pipe(texts)) == alone
     assert linked.classify(texts[-1]).topics == alone[-1].topics
+
+
+def test_the_command_line_reports_unknown_names_and_outages(
+    pack, spotlight, oxigraph, proxied, neo4j, tmp_path
+):
+    proxied(oxigraph)
+    path = tmp_path / "texts.jsonl"
+    texts = [*wiki.TEXTS, "Newcomer Stranger"]
+    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    command = [need("topicwalk"), "classify", path, "--pack", pack.name, "--workers", "2"]
+    command += ["--method=paths", "--top=0", *(f"--topic={topic}" for topic in wiki.TOPICS)]
+    command += ["--annotator=spotlight", "--extractor=sparql", "--vectorizer=neo4j"]
+
+    done = subprocess.run(command, capture_output=True, text=True)
+    spotlight.outage = Reply(502)
+    stopped = subprocess.run(command, capture_output=True, text=True)
+
+    found = list(map(wiki.counts, from_lines(done.stdout.encode())))
+    assert found == [*wiki.expected_counts(), {wiki.TOPICS[0]: 1}]
+    assert "1 article" in done.stderr and "1 categor" in done.stderr
+    assert (stopped.returncode, stopped.stdout) == (1, "")
+    assert "error: Spotlight answers HTTP 502" in stopped.stderr

@@ -1,5 +1,7 @@
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from support import awkward_wiki as wiki
@@ -107,6 +109,38 @@ def test_a_reading_that_a_write_met_is_not_trusted(pack, neo4j, readings):
     next(readings.writes)
     with pytest.raises(ServiceError, match="changes too often"):
         Neo4jGraph(pack).graph()
+
+
+def test_a_server_that_hangs_is_an_outage_and_then_serves_again(
+    pack, neo4j, neo4j_server, monkeypatch
+):
+    classifier = wiki.classifier(pack, vectorizer="neo4j")
+    monkeypatch.setattr(module.bolt, "_CONNECT_SECONDS", 0.2)
+    neo4j_server.process.send_signal(signal.SIGSTOP)
+    try:
+        with pytest.raises(ServiceError, match=r"^Neo4j "):
+            found(classifier)
+    finally:
+        neo4j_server.process.send_signal(signal.SIGCONT)
+    monkeypatch.undo()
+    assert found(classifier) == wiki.expected_counts()
+
+
+def test_the_version_holds_the_time_of_the_servers_start(neo4j, neo4j_server):
+    with neo4j.session() as session:
+        started = neo4j_reader.read_version(session, 60).split()[1].strip("[]")
+    assert int(started) / 1000 == pytest.approx(
+        psutil.Process(neo4j_server.process.pid).create_time(), abs=60
+    )
+
+
+def test_a_web_server_in_its_place_is_an_error(pack, spotlight, monkeypatch):
+    monkeypatch.setattr(module.bolt, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setenv(
+        "TOPICWALK_NEO4J_URL", spotlight.url.replace("http", "bolt").removesuffix("/rest")
+    )
+    with pytest.raises(ServiceError, match=r"^Neo4j "):
+        wiki.classifier(pack, vectorizer="neo4j")
 
 
 def test_half_a_graph_is_never_used(pack, neo4j):

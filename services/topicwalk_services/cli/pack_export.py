@@ -21,8 +21,8 @@ _OUTPUT = "The folder for neo4j-admin, or the file for ntriples (.nt, .nt.gz, .n
 
 
 def export(
-    to: Annotated[Target, typer.Option(help=_TO)],
-    name: Annotated[str, typer.Argument(metavar="[NAME]", envvar="TOPICWALK_PACK")] = STARTER,
+    to: Annotated[Target, typer.Option(help=_TO, metavar="KIND")],
+    name: Annotated[str, typer.Argument(help="The pack.", envvar="TOPICWALK_PACK")] = STARTER,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="PATH", help=_OUTPUT)
     ] = None,

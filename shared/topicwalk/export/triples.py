@@ -12,6 +12,7 @@ from xopen import xopen
 from topicwalk.export.targets import Progress, drafting, unwatched
 from topicwalk.outside import dbpedia
 from topicwalk.pack import Pack
+from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 
 _BATCH = 200_000
@@ -54,18 +55,19 @@ def _relations(pack: Pack) -> list[_Relation]:
     articles, redirects = _iris(prefix, pack.articles), _iris(prefix, pack.redirects)
     each = np.arange(len(categories))
     concept = pa.array([f"<{dbpedia.SKOS}Concept>"], pa.large_string())
-    tables = [
-        (categories, f"{dbpedia.SKOS}broader", categories, pack.parents),
-        (articles, dbpedia.SUBJECT, categories, pack.memberships),
-        (articles, dbpedia.LINKS, articles, pack.links),
-    ]
     redirected = np.arange(len(redirects)), pack.redirect_targets
     return [
         _Relation(categories, _TYPE, concept, (each, np.zeros_like(each))),
         _Relation(categories, f"{dbpedia.SKOS}prefLabel", _literals(pack.categories), (each, each)),
-        *(_Relation(*terms, (rows.sources(), rows.targets)) for *terms, rows in tables),
+        _Relation(categories, f"{dbpedia.SKOS}broader", categories, _pairs(pack.parents)),
+        _Relation(articles, dbpedia.SUBJECT, categories, _pairs(pack.memberships)),
+        _Relation(articles, dbpedia.LINKS, articles, _pairs(pack.links)),
         _Relation(redirects, dbpedia.REDIRECTS, articles, redirected),
     ]
+
+
+def _pairs(rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+    return rows.sources(), rows.targets
 
 
 def _iris(prefix: str, titles: Strings) -> pa.Array:

@@ -1,5 +1,6 @@
 """Reading the categories of a Neo4j database in bulk, and telling whether they have changed."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -17,6 +18,9 @@ _VERSION = f"""
 CALL db.info() YIELD id
 RETURN id, COUNT {{ (:Category) }} AS categories, COUNT {{ ()-[:SUBCATEGORY_OF]->() }} AS edges,
        COUNT {{ (:{LOADING}) }} AS loading
+"""
+_STARTED = """
+CALL dbms.queryJmx('java.lang:type=Runtime') YIELD attributes RETURN attributes.StartTime.value
 """
 _BLOCKS = "MATCH (c:Category) RETURN collect(DISTINCT id(c) / $size)"
 _NODES = """
@@ -39,10 +43,15 @@ class Snapshot(NamedTuple):
 def read_version(session: "Session", timeout: float) -> str:
     """Something that every committed write changes. It costs the same on any size of graph.
 
-    A session's bookmark names the last transaction that the database has committed.
+    A session's bookmark names the last transaction that the database has committed. A restored
+    backup uses such numbers again, so the time of the server's start counts too.
     """
     from neo4j import Query
+    from neo4j.exceptions import ClientError
 
+    started = None
+    with suppress(ClientError):  # Not every user may ask.
+        started = session.run(Query(_STARTED, timeout=timeout)).value()
     store, categories, edges, loading = session.run(Query(_VERSION, timeout=timeout)).values()[0]
     if loading:
         raise Fault(
@@ -51,7 +60,7 @@ def read_version(session: "Session", timeout: float) -> str:
         )
     if not (categories and edges):
         raise Fault(f"has no graph of (:Category)-[:SUBCATEGORY_OF]->(:Category): {_REMEDY}")
-    return f"{store} {categories} {edges} {sorted(session.last_bookmarks().raw_values)}"
+    return f"{store} {started} {categories} {edges} {sorted(session.last_bookmarks().raw_values)}"
 
 
 def read_snapshot(session: "Session", timeout: float) -> Snapshot:
