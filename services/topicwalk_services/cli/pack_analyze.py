@@ -1,6 +1,6 @@
 """topicwalk pack analyze"""
 
-from contextlib import nullcontext
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -53,7 +53,8 @@ def analyze(
         raise OptionsError(f"--top must be 0 or more, not {top}")
     sampling, pack = graph_analysis.Sampling(seed, sources, exact), open_pack(name)
     paths = _output_paths(output, table_format) if output else []
-    with drafting(paths, replace) if paths else nullcontext([]) as drafts, progress() as bars:
+    with ExitStack() as stack, progress() as bars:
+        drafts = stack.enter_context(drafting(paths, replace)) if paths else []
         task = bars.add_task("", total=1)
 
         def show(step: str, share: float) -> None:

@@ -108,8 +108,9 @@ def _search(
             bits = carried[place] = marks[frontier[place], 1]
             marks[frontier[place], 1] = 0
             while bits:
-                found[0, trailing_zeros(bits)] += 1
-                found[1, trailing_zeros(bits)] += distance
+                source: int = trailing_zeros(bits)  # type: ignore[call-arg]
+                found[0, source] += 1
+                found[1, source] += distance
                 counts[distance] += 1
                 bits &= bits - np.uint64(1)
     for node in touched[:visited]:

@@ -49,5 +49,7 @@ def topic_scores(confusion: dict[str, dict[str, int]], topics: list[str]) -> lis
         support = sum(answers.values())
         if support or predicted[name]:
             own = scores(answers.get(name, 0), predicted[name], support)
-            rows.append(TopicScores(*msgspec.structs.astuple(own), name, support, predicted[name]))
+            rows.append(
+                TopicScores(own.precision, own.recall, own.f1, name, support, predicted[name])
+            )
     return rows

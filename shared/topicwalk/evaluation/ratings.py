@@ -95,8 +95,8 @@ def _levels(judgments: list[Judgment]) -> dict[str, Level]:
     for name, lowest in LEVELS.items():
         right = sum(rating >= lowest for rating in firsts)
         relevant = sum(rating >= lowest for _, ratings in judgments for rating in ratings)
-        own = msgspec.structs.astuple(scores(right, len(firsts), relevant))
-        levels[name] = Level(*own, ratio(right, len(judgments)))
+        own = scores(right, len(firsts), relevant)
+        levels[name] = Level(own.precision, own.recall, own.f1, ratio(right, len(judgments)))
     return levels
 
 
