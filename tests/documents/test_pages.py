@@ -24,6 +24,10 @@ def test_prose_is_not_taken_for_a_table_or_json(line):
     assert text_of("stdin", f"{line}\nand more") == f"{line}\nand more"
 
 
+def test_an_empty_pipe_holds_no_document():
+    assert (read("stdin", ""), read("a.txt", "")) == ([], [("a.txt", "")])
+
+
 def test_markdown_loses_its_markup_and_keeps_its_offsets():
     data = "---\nlayout: post\n---\n# On _jazz_\n"
     data += "**A** [band](http://x.org/a_(b)) <br>\n```sql\nmy_x\n```"

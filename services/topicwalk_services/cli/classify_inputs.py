@@ -35,6 +35,8 @@ def _sources(argument: str, output: Path | None) -> list[Source]:
         if re.match(r"\w+://[^/]*@", argument):
             raise OptionsError("a URL cannot carry a password here: pipe the page in from curl")
         return [Source(argument, functools.partial(_Download, argument))]  # type: ignore[arg-type]
+    if " " in argument and not Path(argument).suffix[1:].isalnum() and not os.path.exists(argument):
+        raise InputError(f"{argument}: no such file or folder; a text goes after --text")
     sources = list_sources(argument)
     if output is None or not os.path.isdir(argument):
         return sources

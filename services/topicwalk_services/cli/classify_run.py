@@ -17,7 +17,7 @@ from topicwalk.batch import Documents
 from topicwalk.errors import InputError, OptionsError
 from topicwalk.extras import require
 from topicwalk.options import Options
-from topicwalk.output import Layout, format_of, open_writer
+from topicwalk.output import FORMATS, Layout, format_of, open_writer
 from topicwalk.pipeline import Pipeline
 from topicwalk.results import Result, Status, to_lines
 from topicwalk_services.cli.common import printable
@@ -93,8 +93,10 @@ class Task:
             raise OptionsError(f"{self.output} is a folder: give -o the name of a file")
         if self.output and not self.output.resolve().parent.is_dir():
             raise OptionsError(f"there is no folder {self.output.parent}: make it first")
-        if self.output or self.format:
-            self.format = format_of(f"results.{self.format}" if self.format else str(self.output))
+        if self.format not in (None, *FORMATS):
+            raise OptionsError(f"--format must be one of {', '.join(FORMATS)}, not {self.format!r}")
+        if self.output and not self.format:
+            self.format = format_of(str(self.output))
         if self.format in ("parquet", "xlsx") and not self.output and sys.stdout.isatty():
             raise OptionsError(f"{self.format} is not for a terminal: name a file with -o")
         if self.format == "xlsx":

@@ -98,6 +98,8 @@ def _signed(head: bytes, ending: str | None) -> str | None:
 
 
 def _text_format(kind: str | None, head: bytes, options: ReadOptions) -> str:
+    if kind is None and not head:
+        return "lines"  # An empty pipe holds no document, not one blank document.
     if options.lines and kind in (None, "text", "markdown", "csv", "tsv"):
         return "lines"
     if kind is None and (match := _STARTS.match(head)):

@@ -58,7 +58,7 @@ def list_sources(inputs: Inputs) -> list[Source]:
     for item in [inputs] if isinstance(inputs, str | os.PathLike | Source) else inputs:
         if isinstance(item, Source):
             sources.append(item)
-        elif (path := Path(item)).is_dir():
+        elif os.path.isdir(path := Path(item)):
             files = list(_files_under(path))
             if not files:
                 raise InputError(f"{path}: the folder holds no files")

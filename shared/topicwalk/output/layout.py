@@ -17,7 +17,7 @@ Cell = str | int | float | bool | None
 KEPT_PREFIX = "input_"
 # Who has these names, whatever the options. A kept column that has one gets the prefix.
 OWN_COLUMN = re.compile(
-    r"id|status|error|entities|topics|categories"
+    r"id|status|error|entities|topics|categories|kept"
     r"|(?:topic|score|relevance|paths|evidence|category|category_score|type)_\d+",
     re.IGNORECASE,
 )
