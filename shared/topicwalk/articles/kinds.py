@@ -24,6 +24,7 @@ from topicwalk.strings import Strings
 if TYPE_CHECKING:
     from topicwalk.documents import Checkpoint, ReadOptions
     from topicwalk.documents.inputs import Inputs
+    from topicwalk.output import Layout
     from topicwalk.pack import Pack
 
 _Pipe = Callable[[Iterable[Page]], Iterator[Suggested | Typed]]
@@ -71,6 +72,21 @@ def make_options(kind: str, values: Mapping[str, Any]) -> ArticleOptions:
         raise OptionsError(f"in the options of {kind}: {error}") from error
 
 
+def layout_of(options: ArticleOptions) -> Layout:
+    """The columns of the rows in a table. With `top` 0, one more cell holds the whole list."""
+    from topicwalk.output.layout import Layout, Ranking
+
+    if isinstance(options, CategoriesOptions):
+        key, reasons, extras = "categories", "neighbours", ["doubtful"] * options.check
+        columns = {"name": "category", "score": "score", "present": "present"}
+    else:
+        key, reasons, extras = "types", "categories", []
+        columns = {"name": "type", "score": "score"}
+    columns |= {reasons: reasons} if options.explain else {}
+    extras += [key] * (options.top == 0)
+    return Layout((Ranking(key, options.top or 1, columns),), ("title", *extras))
+
+
 def _to_documents(pages: Sequence[Page]) -> Documents:
     """Each page travels as its document's text, so that a job's sizes and limits hold for it."""
     errors = {at: page.error for at, page in enumerate(pages) if page.error}
@@ -92,6 +108,7 @@ def read_batches(
     max_documents: int,
     start: Checkpoint | None = None,
     reading: ReadOptions | None = None,
+    note: Callable[[str], None] | None = None,
 ) -> Iterator[tuple[Documents, Checkpoint]]:
     """As `documents.read_batches`, for either kind. To resume, it reads the input again."""
     from topicwalk.articles.reading import read_runs
@@ -100,7 +117,7 @@ def read_batches(
     done, count, size, bytes_read = start.documents if start else 0, 0, 0, 0
     held: list[Page] = []
     try:
-        for run in read_runs(inputs, reading):
+        for run in read_runs(inputs, reading, note):
             bytes_read = run.bytes_read
             for page in run.pages:
                 count += 1

@@ -9,6 +9,7 @@ import numpy as np
 
 from topicwalk.articles import spelling
 from topicwalk.articles.categories.index import OUT, Index, lengths_of
+from topicwalk.articles.categories.profiles import match_profiles
 from topicwalk.articles.categories.similarity import Queries
 from topicwalk.articles.categories.votes import NEAREST, RIDGE, Votes, link_votes, peer_votes
 from topicwalk.pack import Pack
@@ -66,10 +67,13 @@ def find_candidates(
     strongest = _strongest(cast, np.maximum(strength, 0))
     keys = strongest if also is None else np.union1d(strongest, also)
     backed = np.isin(keys, strongest)
+    counted = np.isin(peer_keys, keys)
+    backers = Rows.from_pairs(keys.searchsorted(peer_keys[counted]), peer_rows[counted], len(keys))
     tallies = np.column_stack(
         [
             _totals(keys, peer_keys, peers.weights[peer_rows]),
             _totals(keys, link_keys, links.weights[link_rows]),
+            match_profiles(index, queries, peers, backers, keys >> 32),
         ]
     )
     voters = np.append(peers.voters[peer_rows], links.voters[link_rows])
@@ -117,6 +121,7 @@ def _describe(
     return np.column_stack(
         [
             tallies[:, :NEAREST],
+            tallies[:, -2:],
             np.sqrt(np.maximum(tallies, 0)),
             np.clip(tallies / best[owners], 0, 1),
             best[owners, RIDGE],

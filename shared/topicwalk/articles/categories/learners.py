@@ -55,7 +55,7 @@ def select_features(sample: Sample, names: Sequence[str]) -> list[str]:
 
 
 def best_first(names: Sequence[str], merit: Callable[[list[str]], float]) -> list[str]:
-    """Add or drop one name at a time from the best subset not yet tried, until that stops paying."""
+    """Add or drop one name at a time from the best untried subset, until that stops paying."""
     queue: list[tuple[float, int, list[str]]] = [(0.0, 0, [])]
     seen: set[tuple[str, ...]] = {()}
     best, stale = (np.inf, 0, list[str]()), 0

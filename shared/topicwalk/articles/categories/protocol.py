@@ -161,3 +161,10 @@ def mean_measures(tables: Sequence[dict[str, Measures]]) -> dict[str, Measures]:
         name: Measures(*np.mean([astuple(table[name]) for table in tables], 0).tolist())
         for name in next(iter(tables), {})
     }
+
+
+def summarize(results: Sequence[CategoryResult]) -> dict[str, dict[str, Measures]]:
+    return {
+        "features": mean_measures([result.features for result in results]),
+        "learners": mean_measures([result.learners for result in results]),
+    }

@@ -8,7 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from topicwalk.articles import logistic
-from topicwalk.articles.categories.candidates import Candidates, find_candidates, member_pairs
+from topicwalk.articles.categories.candidates import (
+    Candidates,
+    find_candidates,
+    member_pairs,
+    pairs,
+)
 from topicwalk.articles.categories.index import IN, Index, require_links, topical_memberships
 from topicwalk.articles.categories.similarity import Queries
 from topicwalk.cache import cached_file
@@ -20,7 +25,7 @@ from topicwalk.rows import Rows
 FORMAT = 1
 LINKED, DRAFT, UNTITLED = range(3)
 _EXAMPLES = {LINKED: 4_000, DRAFT: 1_500, UNTITLED: 1_500}
-_PENALTY = 2.0
+_PENALTY = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +85,15 @@ def _kinds(queries: Queries) -> np.ndarray:
 
 
 def _fit(pack: Pack, index: Index, articles: np.ndarray, kind: int) -> np.ndarray:
-    features, labels = [], []
+    """Each example also gets a category at random, which shows what having no votes means."""
+    features, labels, rng = [], [], np.random.default_rng(0)
     for queries in Queries.batches(articles, pack.articles, index):
         if kind != LINKED:
             queries = queries.as_drafts()
         if kind == UNTITLED:
             queries = replace(queries, titles=[""] * len(queries))
-        candidates = find_candidates(pack, index, queries)
+        drawn = pairs(np.arange(len(queries)), rng.choice(index.memberships.targets, len(queries)))
+        candidates = find_candidates(pack, index, queries, drawn)
         features.append(candidates.features)
         labels.append(np.isin(candidates.keys, member_pairs(index, queries.articles)))
     return logistic.fit(np.concatenate(features), np.concatenate(labels), _PENALTY)

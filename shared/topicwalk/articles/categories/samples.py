@@ -44,7 +44,13 @@ class Sample:
         size = min(size, int(members.sum()), len(others))
         drawn = [rng.choice(pool, size, replace=False) for pool in (members.nonzero()[0], others)]
         articles = np.column_stack(drawn).ravel()  # In pairs, so that any head is balanced too.
-        labels, folds = members[articles], np.arange(2 * size) // 2 % FOLDS
+        return Sample.of(pack, index, links, members, articles)
+
+    @staticmethod
+    def of(
+        pack: Pack, index: Index, links: LinkFeatures, members: np.ndarray, articles: np.ndarray
+    ) -> Sample:
+        labels, folds = members[articles], np.arange(len(articles)) // 2 % FOLDS
         peers = _peer_features(pack, index, articles)
         tables = []
         for fold in range(FOLDS):

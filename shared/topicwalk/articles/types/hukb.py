@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -45,6 +45,9 @@ class Hukb:
             uniqueratio, subratio = learn(known)._best_ratios(held[:_TUNING_PAGES])
             model = replace(model, uniqueratio=uniqueratio, subratio=subratio)
         return model
+
+    def list_sizes(self) -> Counter[str]:
+        return Counter(rule.list for rule in self.rules)
 
     def _best_ratios(self, pages: list[Page]) -> tuple[float, float]:
         matches = [[self.matches(name) for name in page.categories or ()] for page in pages]

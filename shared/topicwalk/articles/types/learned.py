@@ -47,11 +47,11 @@ class Learned:
 
     @staticmethod
     def train(pages: Sequence[Page]) -> Learned:
-        pages = _thinned(pages)
+        pages = thinned(pages)
         return replace(_fit(pages), calibration=_calibrate(pages))
 
     @cached_property
-    def _vocabulary(self) -> Numbering:
+    def vocabulary(self) -> Numbering:
         vocabulary = Numbering()
         vocabulary.add(self.keys)
         return vocabulary
@@ -68,7 +68,7 @@ class Learned:
         return [types for part in parts for types in self._rank(part, top, explain)]
 
     def _rank(self, pages: Sequence[Sequence[str]], top: int, explain: bool) -> list[list[Type]]:
-        spelled = spell_pages(pages, self._vocabulary, grow=False)
+        spelled = spell_pages(pages, self.vocabulary, grow=False)
         vectors = vectorize(spelled, self.rarity)
         margins = self.margins(vectors)
         order = _best(margins, top or (len(self.types) if self.multi_label else 1))
@@ -173,7 +173,7 @@ def _calibrate(pages: Sequence[Page]) -> np.ndarray:
     standings, truths, count = [], [], 0
     for known, held in folds(pages):
         model = _fit(known)
-        spelled = spell_pages([page.categories or () for page in held], model._vocabulary, False)
+        spelled = spell_pages([page.categories or () for page in held], model.vocabulary, False)
         margins = model.margins(vectorize(spelled, model.rarity))
         order = _best(margins, 5)
         truth = _labels(held, model.types).to_scipy(len(held)).T.toarray()
@@ -189,7 +189,7 @@ def _calibrate(pages: Sequence[Page]) -> np.ndarray:
     return weights
 
 
-def _thinned(pages: Sequence[Page]) -> Sequence[Page]:
+def thinned(pages: Sequence[Page]) -> Sequence[Page]:
     """At most `MAX_EXAMPLES` pages, dropping at random from the commonest types first."""
     if len(pages) <= MAX_EXAMPLES:
         return pages

@@ -38,14 +38,11 @@ def affixes(name: str) -> list[str]:
 def sets(name: str) -> list[str]:
     """What an English name may be a set of, longest first: `film actors`, then `actors`.
 
-    That is its head phrase, before the first preposition, or else the plural at its end.
+    These are the endings of its head phrase, which stands before the first preposition.
     """
     parts = _generic_words(_QUALIFIER.sub("", name[:MAX_NAME]))
     cut = next((at for at in range(1, len(parts)) if parts[at] in _PREPOSITIONS), len(parts))
-    heads = [" ".join(parts[start:cut]) for start in range(cut)]
-    if cut < len(parts) and parts[-1].endswith("s"):
-        heads += [" ".join(parts[start:]) for start in range(cut + 1, len(parts))]
-    return heads
+    return [" ".join(parts[start:cut]) for start in range(cut)]
 
 
 def keywords(name: str) -> list[str]:

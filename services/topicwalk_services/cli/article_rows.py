@@ -1,0 +1,130 @@
+"""What `categories` and `types` share: reading pages, and showing or writing rows."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import typer
+
+from topicwalk.articles.answers import Suggested, Typed
+from topicwalk.articles.pages import Page
+from topicwalk.articles.reading import read_runs
+from topicwalk.documents import Source
+from topicwalk.output import Layout, format_of
+from topicwalk.output.resumable import ResumableFile
+from topicwalk_services.cli.common import console, printable, progress
+
+T = TypeVar("T")
+Row = TypeVar("Row", Suggested, Typed)
+
+OutputOption = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write .jsonl, .csv, .parquet or .xlsx."),
+]
+ExplainOption = Annotated[bool, typer.Option(help="Name what is behind each answer.")]
+
+_SHOWN = 200
+_WRITTEN_AT_ONCE = 256
+
+
+def say(message: str) -> None:
+    console(stderr=True).print(printable(message), soft_wrap=True)
+
+
+def counted(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    with progress() as bars:
+        yield from bars.track(items, total, description=description)
+
+
+def pages_of(sources: list[Source]) -> Iterator[Page]:
+    sizes = [source.path.stat().st_size if source.path else 0 for source in sources]
+    with progress() as bars:
+        task = bars.add_task("Reading", total=sum(sizes) if all(sizes) else None)
+        for run in read_runs(sources, note=say):
+            yield from run.pages
+            bars.update(task, completed=run.bytes_read)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]], title: str = "") -> None:
+    from rich.table import Table
+
+    rows = list(rows)
+    table = Table(box=None, header_style="bold", pad_edge=False)
+    for at, heading in enumerate(headings):
+        is_number = any(isinstance(row[at], int | float) for row in rows)
+        table.add_column(heading, justify="right" if is_number else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    if title:
+        console().print(f"\n{printable(title)}", style="bold underline")
+    console().print(table)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+    return printable("; ".join(value) if isinstance(value, list) else value or "")
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+
+
+def _lines(rows: Iterable[object]) -> Iterator[bytes]:
+    encoder, rest = msgspec.json.Encoder(), iter(rows)
+    while batch := list(islice(rest, _WRITTEN_AT_ONCE)):
+        yield encoder.encode_lines(batch)
+
+
+def show(
+    rows: Iterable[T], headings: Sequence[str], cells: Callable[[T], list[Sequence[Any]]]
+) -> None:
+    """A terminal gets a table of the first rows, and a pipe gets all as JSON Lines."""
+    if not sys.stdout.isatty():
+        return write(rows, None, Layout(()))
+    rest = iter(rows)
+    first = list(islice(rest, _SHOWN + 1))
+    if isinstance(rest, Generator):
+        rest.close()
+    if first:
+        print_table(headings, [line for row in first[:_SHOWN] for line in cells(row)])
+    if len(first) > _SHOWN:
+        say(f"These are the first {_SHOWN}. A pipe or a file gets every row.")
+    return None
+
+
+def write(rows: Iterable[object], output: Path | None, layout: Layout, format: str = "") -> None:
+    """The file appears only when it is complete."""
+    if output is None:
+        sys.stdout.buffer.writelines(_lines(rows))
+        return
+    with ResumableFile(
+        output, format or format_of(output.name), layout, run="", resume=False
+    ) as file:
+        for lines in _lines(rows):
+            file.write(lines, None)
+
+
+class Tally:
+    """Counts the rows that pass, so that failures are told even when they went to a file."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self._first_error = ""
+
+    def watch(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            self.counts[row.status] += 1
+            self._first_error = self._first_error or row.error or ""
+            yield row
+
+    def finish(self) -> None:
+        failed, total = self.counts["error"], self.counts.total()
+        if failed:
+            say(f"{failed:,} of {total:,} failed. The first: {self._first_error}")
+        if failed and failed == total:
+            raise typer.Exit(1)
