@@ -11,7 +11,7 @@ import pytest
 from scipy.stats import zipf
 
 from support.packs import make_pack
-from topicwalk.analysis import Sampling, analyze, sampling
+from topicwalk.analysis import Sampling, analyze
 from topicwalk.analysis.centrality import betweenness
 from topicwalk.analysis.degrees import describe_degrees
 from topicwalk.analysis.graphs import Graph, random_graph
@@ -138,13 +138,12 @@ def test_hidden_categories_loops_and_repeats_are_not_in_the_graph(tmp_path):
     assert summary.in_degree.power_law is None
 
 
-def test_samples_are_seeded_labelled_and_unbiased(tmp_path, monkeypatch):
+def test_samples_are_seeded_labelled_and_unbiased(tmp_path):
     pack = pack_of(tmp_path, tangle(4, 400))
-    monkeypatch.setattr(sampling, "WORK", 100)
-    exact = analyze(pack, Sampling(exact=True))
+    exact = analyze(pack, Sampling(exact=True, work=100))
     assert exact.summary.sampled == []
-    runs = [analyze(pack, Sampling(seed)) for seed in range(60)]
-    assert runs[0].summary == analyze(pack).summary != runs[1].summary
+    runs = [analyze(pack, Sampling(seed, work=100)) for seed in range(60)]
+    assert runs[0].summary == analyze(pack, Sampling(work=100)).summary != runs[1].summary
     assert len(runs[0].summary.sampled) == 6
     assert analyze(pack, Sampling(sources=70)).summary.undirected.path_length.sources == 70
     for name, column in (("directed", "betweenness"), ("undirected", "undirected_betweenness")):

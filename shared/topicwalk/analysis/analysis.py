@@ -20,7 +20,7 @@ from topicwalk.strings import Strings
 VERSION = 1
 VIEWS = {"directed": True, "undirected": False}
 # One node of a random graph is much like another, so few sources give its mean closely.
-_RANDOM_SOURCES = 2048
+_RANDOM_SAVING = 4
 
 Progress = Callable[[str, float], None]
 
@@ -158,7 +158,7 @@ def _view(
         return path_lengths(of.view(directed), of.largest_component, sources, shown)
 
     paths = lengths(graph, sampling, "Path lengths")
-    fewer = replace(sampling, enough=_RANDOM_SOURCES)
+    fewer = replace(sampling, work=sampling.work // _RANDOM_SAVING)
     random_paths = lengths(chance, fewer, "Path lengths of a random graph")
     between, sources = betweenness(
         graph, directed, sampling, partial(progress, f"Betweenness, {name}")

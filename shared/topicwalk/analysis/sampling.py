@@ -8,20 +8,21 @@ import numpy as np
 from topicwalk.errors import OptionsError
 
 # Work is counted in nodes and edges visited, not in seconds, so any machine gives the same result.
-WORK = 600_000_000
+WORK = 400_000_000
 FEWEST_SOURCES = 32
 
 
 @dataclass(frozen=True)
 class Sampling:
-    """By default a measure searches from random nodes until it has spent its allowance of work,
-    or has `enough` of them. `sources` fixes their number instead, and `exact` takes every node.
+    """By default a measure searches from random nodes until it has done `work`.
+
+    `sources` fixes their number instead, and `exact` takes every node.
     """
 
     seed: int = 0
     sources: int | None = None
     exact: bool = False
-    enough: int | None = None
+    work: int = WORK
 
     def __post_init__(self) -> None:
         if self.exact and self.sources is not None:
@@ -43,14 +44,13 @@ class Sampling:
         `step` returns the work that it did.
         """
         bounded = not self.exact and self.sources is None
-        most = self.enough if bounded else self.sources
-        order = np.random.default_rng(self.seed).permutation(nodes)[:most]
+        order = np.random.default_rng(self.seed).permutation(nodes)[: self.sources]
         done = work = 0
         while done < len(order):
             sources = order[done : done + width]
             work += step(sources)
             done += len(sources)
-            spent = min(work / WORK, done / FEWEST_SOURCES) if bounded else 0
+            spent = min(work / max(self.work, 1), done / FEWEST_SOURCES) if bounded else 0
             progress(min(max(spent, done / len(order)), 1))
             if spent >= 1:
                 break
