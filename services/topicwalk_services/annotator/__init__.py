@@ -1,0 +1,1 @@
+"""The work of the queue `annotate`: splitting input, and linking phrases to articles."""

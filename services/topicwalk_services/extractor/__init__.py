@@ -1,0 +1,1 @@
+"""The work of the queue `extract`: looking up the categories of articles."""

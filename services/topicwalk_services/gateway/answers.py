@@ -1,0 +1,122 @@
+"""The routes that answer at once, in the gateway's own process."""
+
+import asyncio
+import io
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+from aiohttp import web
+
+from topicwalk.documents import ReadOptions, Source
+from topicwalk.errors import LimitError, OptionsError, TopicError
+from topicwalk.options import STARTER, Options
+from topicwalk.pack import Pack
+from topicwalk.pack.home import list_packs, open_pack
+from topicwalk.pipeline import Pipeline
+from topicwalk.topics.search import search_categories
+from topicwalk.topics.sets import SETS
+from topicwalk_services.gateway import bodies
+from topicwalk_services.gateway.engines import Engine
+from topicwalk_services.gateway.models import Reading, TopicsQuery
+from topicwalk_services.gateway.problems import json_response
+from topicwalk_services.gateway.state import GATEWAY
+from topicwalk_services.jobs import kinds
+
+MAX_DOCUMENTS = 10_000
+DOCUMENTS_NAME = "documents.json"
+ARTICLE_FIELDS = ("id", "title", "wikitext", "categories")
+
+
+def _options(request: web.Request, fields: dict[str, msgspec.Raw]) -> dict[str, Any]:
+    query = bodies.from_pairs(request.query.items()) if request.query_string else {}
+    return bodies.merged(query, bodies.decoded(fields)) if query or fields else {}
+
+
+def check_documents(documents: msgspec.Raw) -> None:
+    if memoryview(documents)[:1] != b"[":
+        raise OptionsError('documents must be a list, such as [{"id": "1", "text": "…"}]')
+
+
+async def classify(request: web.Request) -> web.Response:
+    gateway = request.app[GATEWAY]
+    fields = await bodies.json_fields(request, gateway.settings.max_request_bytes)
+    if ("text" in fields) == ("documents" in fields):
+        raise OptionsError('give either "text" or "documents"')
+    if "documents" in fields:
+        return await _answer_list(request, kinds.CLASSIFY, fields)
+    text = _scalar(fields.pop("text"), str, "text must be a string")
+    document_id = "1"
+    if "id" in fields:
+        document_id = str(_scalar(fields.pop("id"), str | int, "id must be a string or an integer"))
+    engine = await gateway.engines.get(kinds.CLASSIFY, _options(request, fields))
+    return json_response(await engine.classify(document_id, text))
+
+
+def _scalar(value: msgspec.Raw, kind: Any, complaint: str) -> Any:
+    try:
+        return msgspec.json.decode(value, type=kind)
+    except (msgspec.DecodeError, UnicodeError):
+        raise OptionsError(f"{complaint}, in UTF-8") from None
+
+
+async def articles(request: web.Request) -> web.Response:
+    """The route is named after its kind."""
+    kind, gateway = request.path.rpartition("/")[2], request.app[GATEWAY]
+    fields = await bodies.json_fields(request, gateway.settings.max_request_bytes)
+    if "documents" in fields:
+        return await _answer_list(request, kind, fields)
+    own = {name: fields.pop(name) for name in ARTICLE_FIELDS if name in fields}
+    if not own.keys() - {"id"}:
+        raise OptionsError('give "title", "wikitext" or "categories", or a list of "documents"')
+    engine = await gateway.engines.get(kind, _options(request, fields))
+    rows = await engine.in_thread(_rows, engine, msgspec.json.encode([own]), ReadOptions())
+    return json_response(rows[0])
+
+
+async def _answer_list(
+    request: web.Request, kind: str, fields: dict[str, msgspec.Raw]
+) -> web.Response:
+    documents = fields.pop("documents")
+    check_documents(documents)
+    values = _options(request, fields)
+    reading = bodies.take(Reading, values).options()
+    engine = await request.app[GATEWAY].engines.get(kind, values)
+    rows = await engine.in_thread(_rows, engine, bytes(documents), reading)
+    return json_response({"results": rows})
+
+
+def _rows(engine: Engine, documents: bytes, reading: ReadOptions) -> list[Any]:
+    """Through the reader of uploads, so that a bad document gives the same error row."""
+    source = Source.of(io.BytesIO(documents), DOCUMENTS_NAME)
+    batches = []
+    for batch, after in kinds.read_chunks(engine.plan, as_json(reading), [source]):
+        batches.append(batch)
+        if after.documents > MAX_DOCUMENTS:
+            raise LimitError(f"a request takes {MAX_DOCUMENTS:,} documents at most: submit a job")
+    return [row for batch in batches for row in engine.runner.run(batch)]
+
+
+def as_json(reading: ReadOptions) -> ReadOptions:
+    return replace(reading, format="json", encoding="utf-8")
+
+
+async def topics(request: web.Request) -> web.Response:
+    query = bodies.query_as(TopicsQuery, request)
+    return json_response(await asyncio.to_thread(_topics, query))
+
+
+def _topics(query: TopicsQuery) -> dict[str, Any]:
+    name = query.pack or STARTER
+    pack = open_pack(name)
+    if query.q is not None:
+        return {"pack": name, "matches": search_categories(pack, query.q, query.limit)}
+    return {"pack": name, "packs": list_packs(), "sets": {s: _names(pack, s) for s in SETS}}
+
+
+def _names(pack: Pack, topic_set: str) -> list[str]:
+    """The topics of the set that this pack has."""
+    try:
+        return [topic.name for topic in Pipeline(Options(topics=topic_set), pack).topics]
+    except TopicError:
+        return []

@@ -1,0 +1,100 @@
+"""Checked options with what runs them, kept for the next request that asks for the same."""
+
+import asyncio
+import os
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import msgspec
+from cachetools import LRUCache
+
+from topicwalk.batch import Documents
+from topicwalk.errors import OptionsError
+from topicwalk.pack import manifest
+from topicwalk.strings import Strings
+from topicwalk_services.gateway.models import OPTIONS
+from topicwalk_services.jobs import kinds
+
+_KEPT = 16
+_THREADS = 8
+# A text up to this long takes less time than handing it to a thread would.
+_SHORT_TEXT = 20_000
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns
+
+
+class Engine:
+    def __init__(self, kind: str, values: dict[str, Any], threads: ThreadPoolExecutor) -> None:
+        options = kinds.OPTIONS[kind](**dict(OPTIONS[kind].model_validate(values)))
+        self.runner, self.plan, self.assets = kinds.prepare(kind, options)
+        self._threads = threads
+        pack, model = self.runner.pack, getattr(self.runner, "model_file", None)
+        paths = filter(None, [pack and pack.path / manifest.FILE, model])
+        self._stamps = {str(path): _stamp(str(path)) for path in paths}
+        stages = ("annotator", "extractor", "vectorizer")
+        self._local = all(self.plan.options.get(stage) == "pack" for stage in stages)
+        self._warm = False
+        self._waiting: list[tuple[str, str, asyncio.Future[Any]]] = []
+
+    def is_current(self) -> bool:
+        """False once its pack or model has been built again or removed."""
+        return all(_stamp(path) == stamp for path, stamp in self._stamps.items())
+
+    async def in_thread(self, function: Any, *arguments: Any) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)
+
+    async def classify(self, document_id: str, text: str) -> Any:
+        """Short texts that arrive together are classified together, in the event loop."""
+        if not (self._warm and len(text) <= _SHORT_TEXT):
+            rows = await self.in_thread(self._run, [document_id], [text])
+            self._warm = self._local and (self._warm or rows[0].status == "ok")
+            return rows[0]
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_soon(self._run_waiting)
+        row = loop.create_future()
+        self._waiting.append((document_id, text, row))
+        return await row
+
+    def _run(self, ids: list[str], texts: list[str]) -> list[Any]:
+        return self.runner.run(Documents(Strings.from_list(ids), Strings.from_list(texts)))
+
+    def _run_waiting(self) -> None:
+        waiting, self._waiting = [each for each in self._waiting if not each[2].done()], []
+        try:
+            rows = self._run([each[0] for each in waiting], [each[1] for each in waiting])
+        except Exception as error:
+            for *_, answer in waiting:
+                answer.set_exception(error)
+        else:
+            for (*_, answer), row in zip(waiting, rows, strict=True):
+                answer.set_result(row)
+
+
+class Engines:
+    def __init__(self) -> None:
+        # Threads of their own, so that a slow outside service cannot hold up the job routes.
+        self.threads = ThreadPoolExecutor(_THREADS, "engine")
+        self._engines: LRUCache[bytes, asyncio.Future[Engine]] = LRUCache(_KEPT)
+
+    async def get(self, kind: str, values: dict[str, Any]) -> Engine:
+        try:
+            key = msgspec.json.encode((kind, values))
+        except UnicodeError:
+            raise OptionsError("the options are not valid UTF-8") from None
+        made = self._engines.get(key)
+        if made is None or (made.done() and (made.exception() or not made.result().is_current())):
+            made = self._engines[key] = asyncio.get_running_loop().run_in_executor(
+                self.threads, Engine, kind, values, self.threads
+            )
+        try:
+            return made.result() if made.done() else await asyncio.shield(made)
+        except Exception:
+            self._engines.pop(key, None)
+            raise

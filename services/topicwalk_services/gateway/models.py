@@ -1,0 +1,150 @@
+"""Requests and answers. They check what comes in, and the OpenAPI document is made from them."""
+
+import dataclasses
+from datetime import datetime
+from typing import Any, Literal, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from topicwalk.documents import ReadOptions
+from topicwalk.documents.options import Format
+from topicwalk.output import FORMATS
+from topicwalk_services.jobs import kinds
+from topicwalk_services.jobs.catalog import ID_PATTERN
+
+MAX_WAIT_SECONDS = 60
+
+
+class Request(BaseModel):
+    """A misspelt option is refused, since ignoring it would give other results than were meant."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+def _options_model(kind: str) -> type[Request]:
+    """The fields of the library's dataclass, so that the two cannot drift apart."""
+    hints = get_type_hints(kinds.OPTIONS[kind])
+    fields: dict[str, Any] = {}
+    for field in dataclasses.fields(kinds.OPTIONS[kind]):
+        default = field.default_factory() if callable(field.default_factory) else field.default
+        fields[field.name] = hints[field.name], ... if default is dataclasses.MISSING else default
+    return create_model(f"{kind.title()}Options", __base__=Request, **fields)
+
+
+OPTIONS = {kind: _options_model(kind) for kind in kinds.OPTIONS}
+LIST_FIELDS = ("topic", "text_field", "keep")
+
+
+class Reading(Request):
+    text_field: list[str] = Field([], max_length=1_000)
+    id_field: str | None = None
+    keep: list[str] = Field([], max_length=1_000)
+    lines: bool = False
+    input_format: Format | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def options(self) -> ReadOptions:
+        return ReadOptions(
+            tuple(self.text_field),
+            self.id_field,
+            tuple(self.keep),
+            self.lines,
+            self.input_format,
+            self.encoding,
+            self.sheet,
+        )
+
+
+class Submission(Request):
+    kind: Literal[tuple(kinds.OPTIONS)] = kinds.CLASSIFY  # type: ignore[valid-type]
+    filename: str | None = Field(None, max_length=255, description="Its ending tells the format.")
+    source: str | None = Field(
+        None, max_length=4096, description="A file, folder or glob under the input root."
+    )
+
+
+class StatusQuery(Request):
+    wait: float = Field(
+        0, ge=0, description=f"Seconds to wait for the job's end; {MAX_WAIT_SECONDS} at most."
+    )
+
+
+class ListQuery(Request):
+    limit: int = Field(50, ge=1, le=1_000)
+    before: str | None = Field(None, pattern=f"^{ID_PATTERN}$", description="A page's `next`.")
+
+
+class ResultsQuery(Request):
+    format: Literal[FORMATS] = "jsonl"  # type: ignore[valid-type]
+    offset: int = Field(0, ge=0)
+    limit: int | None = Field(None, ge=0)
+    partial: bool = Field(False, description="Give the rows that there are so far.")
+
+
+class TopicsQuery(Request):
+    pack: str | None = None
+    q: str | None = Field(None, max_length=300, description="Search the categories.")
+    limit: int = Field(20, ge=1, le=200)
+
+
+class Counts(BaseModel):
+    done: int
+    ok: int
+    no_evidence: int
+    error: int
+
+
+JobState = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+
+
+class JobStatus(BaseModel):
+    id: str
+    kind: str
+    name: str
+    state: JobState
+    counts: Counts
+    total: int | None = Field(description="Known once the whole input has been read.")
+    progress: float | None = Field(description="From 0 to 1; an estimate until `total` is known.")
+    rate: float | None = Field(description="Documents a second.")
+    seconds_left: float | None
+    waiting: str | None = Field(description="What holds the job up. It goes on by itself.")
+    error: str | None = Field(description="Why the job failed.")
+    notes: list[str] = Field(description="What the reader noticed about the input.")
+    unknown: dict[str, int] = Field(description="Names that a stage was given and did not know.")
+    created: datetime
+    finished: datetime | None
+    options: dict[str, Any]
+    pack: str | None = Field(description="The pack's content id.")
+
+
+class JobList(BaseModel):
+    jobs: list[JobStatus]
+    next: str | None
+
+
+class ExampleDocument(BaseModel):
+    id: str
+    score: float
+    text: str
+
+
+class TopicSummary(BaseModel):
+    name: str
+    documents: int = Field(description="The rows that rank it first.")
+    share: float = Field(description="`documents` as a share of the rows that are ok.")
+    score: float = Field(description="The sum of its scores in all rows.")
+    examples: list[ExampleDocument]
+
+
+class Summary(BaseModel):
+    id: str
+    state: JobState
+    counts: Counts
+    topics: list[TopicSummary]
+
+
+class Problem(BaseModel):
+    title: str
+    status: int
+    detail: str

@@ -1,0 +1,89 @@
+"""A job as clients see it."""
+
+from datetime import UTC, datetime
+
+from topicwalk_services.gateway.models import (
+    Counts,
+    ExampleDocument,
+    JobState,
+    JobStatus,
+    Summary,
+    TopicSummary,
+)
+from topicwalk_services.jobs.coordinator import Coordinator
+from topicwalk_services.jobs.job import Job
+from topicwalk_services.jobs.records import Ending, Progress, Record
+
+_READING_NAMES = {"text_fields": "text_field", "format": "input_format"}
+
+
+def _state(progress: Progress, ending: Ending | None) -> JobState:
+    return ending.state if ending else "running" if progress.split.chunks else "queued"
+
+
+def _counts(progress: Progress) -> Counts:
+    statuses = {"ok": 0, "no_evidence": 0, "error": 0} | progress.tally.statuses
+    return Counts(done=progress.tally.done, **statuses)
+
+
+def _expected(record: Record, progress: Progress) -> float | None:
+    """The number of documents, estimated from the bytes read until all of them are."""
+    split = progress.split
+    if split.finished:
+        return split.documents
+    if not split.bytes_read:
+        return None
+    return split.documents * max(1, record.input_bytes / split.bytes_read)
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(int(seconds), UTC)
+
+
+def job_status(coordinator: Coordinator, job: Job) -> JobStatus:
+    record, progress, ending = coordinator.look(job)
+    done, split, expected = progress.tally.done, progress.split, _expected(record, progress)
+    state = _state(progress, ending)
+    share = min(done / expected, 1.0) if expected else None
+    rate, left = progress.rate, None
+    if ending:
+        rate = round(done / max(ending.time - record.created, 1e-3), 1)
+    elif rate and expected and not progress.waiting:
+        left = round(max(expected - done, 0) / rate, 1)
+    reading = {_READING_NAMES.get(name, name): on for name, on in record.reading.items() if on}
+    return JobStatus(
+        id=job.id,
+        kind=record.plan.kind,
+        name=record.name,
+        state=state,
+        counts=_counts(progress),
+        total=split.documents if split.finished and not split.error else None,
+        progress=1.0 if state == "succeeded" else share and round(share, 4),
+        rate=rate,
+        seconds_left=left,
+        waiting=None if ending else coordinator.problem or progress.waiting,
+        error=ending.error if ending else None,
+        notes=split.notes,
+        unknown=progress.tally.unknown,
+        created=_moment(record.created),
+        finished=_moment(ending.time) if ending else None,
+        options=record.plan.options | reading,
+        pack=record.plan.assets.get("pack"),
+    )
+
+
+def job_summary(coordinator: Coordinator, job: Job) -> Summary:
+    _, progress, ending = coordinator.look(job)
+    counts = _counts(progress)
+    topics = [
+        TopicSummary(
+            name=name,
+            documents=total.documents,
+            share=round(total.documents / max(counts.ok, 1), 4),
+            score=round(total.score, 2),
+            examples=[ExampleDocument(id=e.id, score=e.score, text=e.text) for e in total.examples],
+        )
+        for name, total in progress.tally.topics.items()
+    ]
+    topics.sort(key=lambda topic: (-topic.documents, -topic.score, topic.name))
+    return Summary(id=job.id, state=_state(progress, ending), counts=counts, topics=topics)

@@ -1,0 +1,71 @@
+"""What gateways and workers agree on in Redis. All of it may vanish at any time.
+
+Celery's own redelivery is not relied on: it is slow, repeats long tasks, and never gives up on a
+task that kills its worker. The coordinator sends again what has gone silent.
+"""
+
+import msgspec
+from celery import Celery
+from redis import Redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+WORKERS = "topicwalk:workers"
+KEY_SECONDS = 24 * 3600  # Only matters when whoever should have removed the key has died.
+_SOCKETS = {"socket_timeout": 10, "socket_connect_timeout": 3, "socket_keepalive": True}
+
+
+class Heartbeat(msgspec.Struct):
+    """A worker process: the kinds of worker that it is, and the tickets that it is busy with."""
+
+    kinds: list[str]
+    tickets: list[str]
+    host: str
+
+
+def heartbeat_key(worker: str) -> str:
+    return f"topicwalk:worker:{worker}"
+
+
+def working_key(ticket: str) -> str:
+    """Exists while a step runs. If it outlives its worker, the step may have killed it."""
+    return f"topicwalk:working:{ticket}"
+
+
+def batch_key(ticket: str, step: str) -> str:
+    """A step's input. It lies beside the message, since Celery would copy and base64-encode it."""
+    return f"topicwalk:batch:{ticket}:{step}"
+
+
+def events_key(gateway: str) -> str:
+    return f"topicwalk:events:{gateway}"
+
+
+def task_name(step: str) -> str:
+    return f"topicwalk.{step}"
+
+
+def connect(url: str) -> Redis:
+    return Redis.from_url(url, retry=Retry(NoBackoff(), 0), **_SOCKETS)
+
+
+def make_app(url: str) -> Celery:
+    app = Celery("topicwalk", broker=url, fixups=[])
+    app.conf.update(
+        accept_content=["json"],
+        task_ignore_result=True,
+        task_publish_retry=False,
+        # Together: a process reserves no message but the one that it is working on.
+        task_acks_late=True,
+        worker_prefetch_multiplier=1,
+        worker_enable_prefetch_count_reduction=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_enable_remote_control=False,
+        worker_lost_wait=0.5,
+        worker_proc_alive_timeout=60,
+        worker_redirect_stdouts=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_transport_options={**_SOCKETS, "max_retries": 0},
+    )
+    return app

@@ -1,0 +1,215 @@
+"""One job's objects in the store, under jobs/OWNER/ID/. docs/jobs.md lists them.
+
+An object's name depends only on the job and the chunk, so doing any work twice is harmless.
+"""
+
+import bisect
+import struct
+import time
+from collections.abc import Iterator
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from topicwalk import batch
+from topicwalk.batch import Documents
+from topicwalk.errors import ServiceError, TopicwalkError
+from topicwalk_services.jobs.messages import Piece
+from topicwalk_services.jobs.records import (
+    FORMAT_VERSION,
+    Ending,
+    Inputs,
+    Progress,
+    Record,
+    Split,
+    State,
+)
+from topicwalk_services.jobs.store import Store
+from topicwalk_services.jobs.tally import Tally
+
+T = TypeVar("T")
+
+# A chunk starts with its first row's number and its count of rows. Results add the size of their
+# tally, which comes next, before the JSON lines.
+_CHUNK_HEAD = struct.Struct("<QQ")
+_RESULT_HEAD = struct.Struct("<QQQ")
+
+
+class JobGoneError(TopicwalkError):
+    """The job was deleted, or never existed."""
+
+
+class DamagedJobError(TopicwalkError):
+    """The store does not hold what the job needs."""
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class Job:
+    def __init__(self, store: Store, path: str) -> None:
+        """`path` is OWNER/ID."""
+        self.store = store
+        self.path = path
+        self.id = path.rpartition("/")[2]
+
+    def key(self, name: str) -> str:
+        return f"jobs/{self.path}/{name}"
+
+    def _load(self, name: str, kind: type[T]) -> T | None:
+        data = self.store.get(self.key(name))
+        return None if data is None else msgspec.json.decode(data, type=kind)
+
+    def _write(self, name: str, *parts: bytes, once: bool = True) -> bool:
+        """A deletion removes the record first, so a late writer sees it and cleans up."""
+        written = self.store.put(self.key(name), *parts, once=once)
+        if not self.exists():
+            self.wipe()
+            raise JobGoneError(f"job {self.id} was deleted")
+        return written
+
+    def create(self, record: Record, inputs: Inputs | None) -> None:
+        if inputs is not None:
+            self.store.put(self.key("inputs.json"), msgspec.json.encode(inputs))
+        self.store.put(self.key("job.json"), msgspec.json.encode(record))
+
+    def exists(self) -> bool:
+        return self.store.stat(self.key("job.json")) is not None
+
+    def record(self) -> Record:
+        data = self.store.get(self.key("job.json"))
+        if data is None:
+            raise JobGoneError(f"there is no job {self.id}")
+        version = msgspec.json.decode(data, type=_Versioned).version
+        if version != FORMAT_VERSION:
+            raise ServiceError(
+                f"job {self.id} has format {version}, and this topicwalk reads {FORMAT_VERSION}: "
+                "run the same version everywhere"
+            )
+        return msgspec.json.decode(data, type=Record)
+
+    def inputs(self) -> Inputs | None:
+        return self._load("inputs.json", Inputs)
+
+    def split(self) -> Split:
+        return self._load("split.json", Split) or Split()
+
+    def save_split(self, split: Split) -> None:
+        self._write("split.json", msgspec.json.encode(split), once=False)
+
+    def splitter(self) -> str | None:
+        """The ticket of the latest split. An earlier one that is still alive gives way to it."""
+        return self._load("splitter.json", str)
+
+    def save_splitter(self, ticket: str) -> None:
+        self._write("splitter.json", msgspec.json.encode(ticket), once=False)
+
+    def progress(self) -> Progress:
+        return self._load("progress.json", Progress) or Progress()
+
+    def save_progress(self, progress: Progress) -> None:
+        self._write("progress.json", msgspec.json.encode(progress), once=False)
+
+    def ending(self) -> Ending | None:
+        return self._load("end.json", Ending)
+
+    def end(self, state: State, progress: Progress, error: str | None = None) -> bool:
+        """A gateway that cancels may not know of the latest rows, so they are looked for."""
+        while state != "failed" and (further := self.advanced(progress)):
+            progress = further
+        ending = Ending(state, progress, time.time(), error)
+        return self._write("end.json", msgspec.json.encode(ending))
+
+    def advanced(self, progress: Progress) -> Progress | None:
+        """`progress` with the next chunk added, if that has its rows."""
+        key = self._result_key(Piece(progress.chunks))
+        head = self.store.get(key, (0, _RESULT_HEAD.size))
+        if head is None:
+            return None
+        first, _, size = _RESULT_HEAD.unpack(head)
+        if first != progress.tally.done:
+            raise DamagedJobError(f"chunk {progress.chunks} does not follow the one before it")
+        data = self._need(key, (_RESULT_HEAD.size, _RESULT_HEAD.size + size))
+        tally = progress.tally + msgspec.json.decode(data, type=Tally)
+        return replace(progress, chunks=progress.chunks + 1, tally=tally)
+
+    def save_chunk(self, number: int, first: int, documents: Documents) -> None:
+        head = _CHUNK_HEAD.pack(first, len(documents))
+        self._write(f"chunks/{number}", head, batch.dumps(documents))
+
+    def chunk(self, number: int) -> tuple[int, Documents] | None:
+        """The first row's number and the documents. None once the chunk's rows are stored."""
+        data = self.store.get(self.key(f"chunks/{number}"))
+        if data is None:
+            return None
+        body = memoryview(data)[_CHUNK_HEAD.size :]
+        return _CHUNK_HEAD.unpack_from(data)[0], batch.loads(body, Documents)  # type: ignore[arg-type]
+
+    def chunk_size(self, number: int) -> int | None:
+        head = self.store.get(self.key(f"chunks/{number}"), (0, _CHUNK_HEAD.size))
+        return None if head is None else _CHUNK_HEAD.unpack(head)[1]
+
+    def _result_key(self, piece: Piece) -> str:
+        return self.key(_result_name(piece))
+
+    def has_rows(self, chunk: int) -> bool:
+        return self.store.stat(self._result_key(Piece(chunk))) is not None
+
+    def save_rows(self, piece: Piece, first: int, tally: Tally, lines: bytes) -> None:
+        sums = msgspec.json.encode(tally)
+        head = _RESULT_HEAD.pack(first, tally.done, len(sums))
+        self._write(_result_name(piece), head, sums, lines)
+        if not piece.stop:
+            self.store.remove(self.key(f"chunks/{piece.chunk}"))
+
+    def _rows(self, piece: Piece) -> tuple[int, int, bytes, bytes]:
+        data = self._need(self._result_key(piece))
+        first, count, size = _RESULT_HEAD.unpack_from(data)
+        start = _RESULT_HEAD.size + size
+        return first, count, data[_RESULT_HEAD.size : start], data[start:]
+
+    def join(self, parts: list[Piece]) -> None:
+        """Make a chunk's rows from those of its parts."""
+        if not self.has_rows(parts[0].chunk):
+            firsts, _, sums, lines = zip(*map(self._rows, sorted(parts)), strict=True)
+            tally = sum((msgspec.json.decode(data, type=Tally) for data in sums), Tally())
+            self.save_rows(Piece(parts[0].chunk), firsts[0], tally, b"".join(lines))
+
+    def lines(self, chunks: int, start: int, stop: int) -> Iterator[bytes]:
+        """Rows `start` to `stop` of the first `chunks` chunks, as blocks of JSON lines."""
+
+        def first_row(chunk: int) -> int:
+            head = self._need(self._result_key(Piece(chunk)), (0, _RESULT_HEAD.size))
+            return _RESULT_HEAD.unpack(head)[0]
+
+        chunk = bisect.bisect_right(range(chunks), start, key=first_row) - 1 if start else 0
+        while start < stop:
+            first, count, _, lines = self._rows(Piece(chunk))
+            if start > first or stop < first + count:
+                lines = b"".join(lines.splitlines(keepends=True)[start - first : stop - first])
+            yield lines
+            chunk, start = chunk + 1, first + count
+
+    def _need(self, key: str, span: tuple[int, int] | None = None) -> bytes:
+        data = self.store.get(key, span)
+        if data is None:
+            self.record()
+            raise DamagedJobError(f"the store has lost {key}: submit the job again")
+        return data
+
+    def tidy(self) -> None:
+        """Remove what an ended job no longer needs."""
+        for folder in ("input", "chunks", "parts"):
+            self.store.remove_all(self.key(folder))
+
+    def wipe(self) -> None:
+        self.store.remove(self.key("job.json"))
+        self.store.remove_all(f"jobs/{self.path}")
+
+
+def _result_name(piece: Piece) -> str:
+    if piece.stop:
+        return f"parts/{piece.chunk}-{piece.start}-{piece.stop}"
+    return f"results/{piece.chunk}"

@@ -1,0 +1,84 @@
+"""The kinds of job. `classify` has three stages, and the article kinds have one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from topicwalk.articles import kinds as articles
+from topicwalk.batch import Documents
+from topicwalk.documents import Checkpoint, ReadOptions, Source, read_batches
+from topicwalk.options import Options
+from topicwalk.output import Layout
+from topicwalk_services.jobs.assets import MODEL_FILE, Asset
+from topicwalk_services.jobs.records import Plan, Record
+
+if TYPE_CHECKING:
+    from topicwalk.pipeline import Pipeline
+
+    Engine = Pipeline | articles.Task
+
+CLASSIFY = "classify"
+OPTIONS: dict[str, type] = {CLASSIFY: Options, **articles.KINDS}
+_ARTICLE_CHUNK_BYTES = 4 << 20
+
+
+def steps_of(kind: str) -> tuple[str, ...]:
+    return ("annotate", "extract", "vectorize") if kind == CLASSIFY else ("predict",)
+
+
+def _options(plan: Plan) -> Any:
+    return OPTIONS[plan.kind](**plan.options)
+
+
+def _engine(options: Any, folders: dict[str, Path]) -> Engine:
+    from topicwalk.pack import open_pack
+    from topicwalk.pipeline import Pipeline
+
+    pack = open_pack(folders["pack"]) if "pack" in folders else None
+    if isinstance(options, Options):
+        return Pipeline(options, pack)
+    model = folders["model"] / MODEL_FILE if "model" in folders else None
+    return articles.open_task(options, pack, model)
+
+
+def prepare(kind: str, options: Any) -> tuple[Engine, Plan, dict[str, Asset]]:
+    """On the gateway: check the options against its packs and models, and say what workers need."""
+    engine = _engine(options, {})
+    assets = {"pack": Asset.of_pack(engine.pack)} if engine.pack else {}
+    if isinstance(engine, articles.Task):
+        if engine.model_id and engine.model_file:
+            assets["model"] = Asset(engine.model_id, {MODEL_FILE: engine.model_file})
+        sizes = _ARTICLE_CHUNK_BYTES, engine.batch_documents, 0
+    else:
+        sizes = engine.batch_bytes, engine.batch_documents, len(engine.topics)
+    content_ids = {role: asset.content_id for role, asset in assets.items()}
+    return engine, Plan(kind, asdict(options), content_ids, *sizes), assets
+
+
+def open_engine(plan: Plan, folders: dict[str, Path]) -> Engine:
+    """On a worker, from the assets that it fetched."""
+    return _engine(_options(plan), folders)
+
+
+def read_chunks(
+    plan: Plan,
+    reading: ReadOptions,
+    sources: list[Source],
+    start: Checkpoint | None = None,
+    note: Callable[[str], None] | None = None,
+) -> Iterator[tuple[Documents, Checkpoint]]:
+    common: dict[str, Any] = {"start": start, "note": note}
+    common |= {"max_bytes": plan.chunk_bytes, "max_documents": plan.chunk_documents}
+    if plan.kind == CLASSIFY:
+        return read_batches(sources, reading, **common)
+    return articles.read_batches(_options(plan), sources, reading=reading, **common)
+
+
+def layout_of(record: Record) -> Layout:
+    options = _options(record.plan)
+    if isinstance(options, Options):
+        return Layout.of(options, record.plan.topic_count, record.reading["keep"])
+    return articles.layout_of(options)

@@ -1,0 +1,219 @@
+"""Drives one job to its end, in a thread of the gateway that holds its lease."""
+
+from __future__ import annotations
+
+import logging
+import queue
+import secrets
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from topicwalk.errors import ServiceError
+from topicwalk_services.jobs.job import DamagedJobError, Job, JobGoneError
+from topicwalk_services.jobs.kinds import steps_of
+from topicwalk_services.jobs.messages import Event, Piece, Task
+from topicwalk_services.jobs.records import Progress, Record, State
+from topicwalk_services.jobs.splitting import Splitting
+from topicwalk_services.jobs.window import Window
+from topicwalk_services.logs import log, log_exception
+
+if TYPE_CHECKING:
+    from topicwalk_services.jobs.coordinator import Coordinator
+
+_TICK_SECONDS = 0.25
+_SAVE_SECONDS = 1.0
+_RATE_SAMPLES = 30
+
+
+class Run:
+    """Only its own thread changes it. Others may read `record` and `progress`."""
+
+    def __init__(self, job: Job, coordinator: Coordinator) -> None:
+        self.job = job
+        self.record: Record | None = None
+        self.progress = Progress()
+        self.window = Window(0)
+        self.splitting = Splitting(self.progress.split, 0)
+        self._coordinator = coordinator
+        self._broker = coordinator.broker
+        self._steps: tuple[str, ...] = ()
+        self._events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
+        self._complete: dict[int, list[Piece]] = {}  # Chunks that wait for those before them.
+        self._verdict: tuple[State, str | None] | None = None
+        self._saved, self._checked = self.progress, 0.0
+        self._samples: deque[tuple[float, int]] = deque(maxlen=_RATE_SAMPLES)
+        self._stopping = False
+        self.thread = threading.Thread(target=self._drive, name=f"job {job.id}", daemon=True)
+
+    def nudge(self) -> None:
+        """Look at the store now: the job was cancelled or deleted."""
+        self._checked = 0.0
+        self._events.put(None)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._events.put(None)
+
+    def _drive(self) -> None:
+        try:
+            while not self._stopping and not self._try_turn():
+                pass
+        except Exception:
+            log_exception("coordinator error", job=self.job.id)  # The lease starts it again.
+        finally:
+            for ticket in [*self.window.flying, self.splitting.ticket]:
+                self._broker.forget(ticket or "")
+            self._coordinator.left(self)
+
+    def _try_turn(self) -> bool:
+        try:
+            if over := self._turn():
+                self._coordinator.ended(self.job)
+                self._clean_up()
+            return over
+        except ServiceError as error:
+            self._wait_for(str(error))
+            time.sleep(_TICK_SECONDS * 2)
+            return False
+
+    def _turn(self) -> bool:
+        """Whether the job is over."""
+        try:
+            if self.record is None:
+                self._resume()
+            elif self._verdict is None:
+                self._receive()
+                self._advance()
+            if self._verdict:
+                self._end(*self._verdict)
+                return True
+            if time.monotonic() - self._checked >= _SAVE_SECONDS and self._checkpoint():
+                return True
+            self._dispatch()
+        except DamagedJobError as error:
+            self._verdict = "failed", str(error)
+        except JobGoneError:
+            return True
+        return False
+
+    def _resume(self) -> None:
+        record = self.job.record()
+        self.progress = self._saved = self.job.progress()
+        self.splitting = Splitting(self.job.split(), record.input_bytes)
+        while further := self.job.advanced(self.progress):
+            self.progress = further
+        self.window = Window(self.progress.chunks)
+        self._steps = steps_of(record.plan.kind)
+        self.record = record
+
+    def _receive(self) -> None:
+        with suppress(queue.Empty):
+            event = self._events.get(timeout=_TICK_SECONDS)
+            while True:
+                if event is not None:
+                    self._apply(event)
+                event = self._events.get_nowait()
+
+    def _apply(self, event: Event) -> None:
+        if event.what in ("crashed", "lost"):
+            log(f"task {event.what}", logging.WARNING, job=self.job.id, ticket=event.ticket)
+        if event.ticket == self.splitting.ticket:
+            self.splitting.apply(event, time.monotonic())
+            return
+        piece = self.window.flying.pop(event.ticket)
+        if event.what == "done":
+            if parts := self.window.done(piece):
+                self._complete[piece.chunk] = parts
+        elif event.what == "delayed":
+            self.window.delayed(piece, event.message, time.monotonic())
+        elif event.what == "failed":
+            self._verdict = "failed", event.message
+        elif event.what == "crashed":
+            self._crashed(piece)
+        else:
+            self.window.lost(piece)
+
+    def _crashed(self, piece: Piece) -> None:
+        size = None
+        with suppress(ServiceError):
+            size = self.job.chunk_size(piece.chunk)
+        if size is None:
+            self.window.lost(piece)
+        elif not self.window.crashed(piece, size):
+            self._verdict = "failed", "workers crash even on an empty document: see their logs"
+
+    def _advance(self) -> None:
+        while parts := self._complete.get(self.progress.chunks):
+            if parts[0].stop:
+                self.job.join(parts)
+            further = self.job.advanced(self.progress)
+            if further is None:
+                if self._checkpoint():
+                    return
+                raise DamagedJobError(f"the store has lost chunk {self.progress.chunks}")
+            del self._complete[self.progress.chunks]
+            self.progress = further
+        split = self.splitting.state
+        self.progress = replace(self.progress, split=split)
+        if split.finished and self.progress.chunks >= split.chunks and not self._verdict:
+            self._verdict = "failed" if split.error else "succeeded", split.error
+
+    def _checkpoint(self) -> bool:
+        """Save the progress for other gateways. True if one of them has ended the job."""
+        if not self.job.exists():
+            raise JobGoneError(f"job {self.job.id} was deleted")
+        if self.job.ending():
+            self._verdict = "cancelled", None  # Too late to be written, whatever it says.
+            return True
+        now, done = time.monotonic(), self.progress.tally.done
+        if not done:
+            self._samples.clear()
+        self._samples.append((now, done))
+        since, earlier = self._samples[0]
+        rate = round((done - earlier) / (now - since), 1) if done > earlier else None
+        self.progress = replace(self.progress, rate=rate)
+        if self.progress != self._saved:
+            self.job.save_progress(self.progress)
+        self._saved, self._checked = self.progress, now
+        return False
+
+    def _dispatch(self) -> None:
+        now = time.monotonic()
+        may_split = not self._broker.obstacle(("split",))
+        if may_split and self.splitting.is_due(now) and self._coordinator.may_split(self):
+            self._broker.send(self.splitting.start(_ticket(), self.job.path), self._events.put)
+        obstacle = self._broker.obstacle(self._steps)
+        size = 0 if obstacle else self._coordinator.window_size(self)
+        available = self.splitting.state.chunks
+        while piece := self.window.next_piece(self.progress.chunks, available, size, now):
+            task = Task(_ticket(), self.job.path, self._steps, piece)
+            self.window.flying[task.ticket] = piece
+            self._broker.send(task, self._events.put)
+        if not self.splitting.state.finished:
+            obstacle = self._broker.obstacle(("split", *self._steps)) or self.splitting.problem
+        self._wait_for(obstacle or next(iter(self.window.problems.values()), None))
+
+    def _wait_for(self, reason: str | None) -> None:
+        if reason != self.progress.waiting:
+            log("job waits" if reason else "job goes on", job=self.job.id, reason=reason)
+            self.progress = replace(self.progress, waiting=reason)
+
+    def _end(self, state: State, error: str | None) -> None:
+        if self.job.end(state, self.progress, error):
+            log(f"job {state}", job=self.job.id, documents=self.progress.tally.done)
+
+    def _clean_up(self) -> None:
+        if self.job.exists():
+            self.job.tidy()
+        else:
+            self.job.wipe()
+        self._coordinator.leases.release(self.job.path)
+
+
+def _ticket() -> str:
+    return secrets.token_hex(10)

@@ -1,0 +1,79 @@
+"""A task as a worker sees it: the job's documents, what classifies them, and where rows go."""
+
+import functools
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from topicwalk.batch import Documents
+from topicwalk.errors import ServiceError, TopicwalkError
+from topicwalk.results import to_lines
+from topicwalk.strings import Strings
+from topicwalk_services.jobs import assets, kinds
+from topicwalk_services.jobs.job import Job, JobGoneError
+from topicwalk_services.jobs.messages import Task
+from topicwalk_services.jobs.records import Plan, Record
+from topicwalk_services.jobs.store import Store
+from topicwalk_services.jobs.tally import Tally, TopicTotal
+from topicwalk_services.jobs.window import TRIES
+
+CRASHED = f"crashed a worker {TRIES} times, and was left out"
+
+
+class NothingToDoError(TopicwalkError):
+    """The piece has its rows already, or the job is over."""
+
+
+@functools.lru_cache(maxsize=8)
+def _engine(store: Store, plan_json: bytes) -> Any:
+    plan = msgspec.json.decode(plan_json, type=Plan)
+    folders = {role: assets.fetch(store, content_id) for role, content_id in plan.assets.items()}
+    return kinds.open_engine(plan, folders)
+
+
+@functools.lru_cache(maxsize=64)
+def _record(store: Store, path: str) -> Record:
+    try:
+        return Job(store, path).record()
+    except JobGoneError:  # If it was deleted, nobody is listening.
+        raise ServiceError("a worker cannot find the job: give it the gateway's store") from None
+
+
+class Work:
+    def __init__(self, store: Store, task: Task) -> None:
+        self.task = task
+        self.job = Job(store, task.job)
+        self.record = _record(store, task.job)
+        self.saved = 0
+
+    @property
+    def engine(self) -> Any:
+        """A Pipeline, or for the other kinds an article task."""
+        return _engine(self.job.store, msgspec.json.encode(self.record.plan))
+
+    @functools.cached_property
+    def _piece(self) -> tuple[int, Documents]:
+        piece = self.task.piece
+        chunk = None if self.job.ending() else self.job.chunk(piece.chunk)
+        if chunk is None:
+            raise NothingToDoError
+        first, documents = chunk
+        if piece.stop:
+            documents = documents.slice(piece.start, piece.stop)
+        if piece.give_up:
+            errors = {0: f"this document {CRASHED}"}
+            documents = Documents(documents.ids, Strings.from_list([""]), errors, documents.kept)
+        return first + piece.start, documents
+
+    @property
+    def documents(self) -> Documents:
+        return self._piece[1]
+
+    def save(
+        self, rows: Sequence[Any], unknown: dict[str, int], topics: dict[str, TopicTotal]
+    ) -> None:
+        tally = Tally(dict(Counter([row.status for row in rows])), unknown, topics)
+        self.job.save_rows(self.task.piece, self._piece[0], tally, to_lines(rows))
+        self.saved = len(rows)

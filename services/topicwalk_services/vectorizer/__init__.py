@@ -1,0 +1,1 @@
+"""The work of the queue `vectorize`: scoring, and storing the rows."""

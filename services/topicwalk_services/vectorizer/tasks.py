@@ -1,0 +1,17 @@
+"""The last stage of a chunk, which stores its rows."""
+
+from topicwalk.batch import Categorized
+from topicwalk_services.jobs.tally import total_topics
+from topicwalk_services.jobs.work import Work
+
+
+def vectorize(work: Work, categorized: Categorized) -> None:
+    documents = work.documents
+    results = work.engine.vectorize(categorized, documents)
+    work.save(results, categorized.unknown, total_topics(results, documents.texts))
+
+
+def predict(work: Work) -> None:
+    """The only stage of the kinds `categories` and `types`."""
+    documents = work.documents
+    work.save(work.engine.run(documents), unknown={}, topics={})

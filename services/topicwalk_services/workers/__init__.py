@@ -1,0 +1,1 @@
+"""The processes that run the stages: Celery workers, the local pool and the splitter."""
