@@ -14,7 +14,7 @@ from topicwalk.sources import sql_tuples
 from topicwalk.sources.sql_tuples import NUMBER, PADDING, SKIP, TITLE, Buffer
 from topicwalk.strings import Strings
 
-BLOCK_BYTES = 2 << 20
+BLOCK_BYTES = 1 << 20
 _LONGEST_ROW = 64 << 20
 _LONGEST_INSERT_HEAD = 4096
 

@@ -120,10 +120,14 @@ def _first(marks: np.uint64) -> int:
 def _bare_end(words: np.ndarray, at: int, end: int) -> int:
     while at < end:
         word = words[_U(at)]
-        marks = _marks(word, _COMMA) | _marks(word, _CLOSE) | _marks(word, _QUOTE)
-        if marks:
-            return at + _first(marks)
-        at += 8
+        marks = (word - _ONES * _U(_COMMA + 1)) & ~word & _HIGH_BITS  # Bytes up to the comma.
+        if not marks:
+            at += 8
+            continue
+        at += _first(marks)
+        if words[_U(at)] & _U(0xFF) in (_U(_COMMA), _U(_CLOSE), _U(_QUOTE)):
+            break
+        at += 1
     return at
 
 
