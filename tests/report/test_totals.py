@@ -27,7 +27,7 @@ documents = st.lists(st.tuples(scored, st.sampled_from("xyz")), min_size=1, max_
 def test_totals_equal_plain_sums_however_the_rows_are_batched(documents, size):
     rows = [
         row(
-            *sorted(topics.items(), key=lambda t: -t[1]), id=str(number), site=site, text=site * 300
+            *sorted(topics.items(), key=lambda t: -t[1]), id=str(number), site=site, text=f"{number} " * 300
         )
         for number, (topics, site) in enumerate(documents)
     ]
@@ -52,6 +52,12 @@ def test_totals_equal_plain_sums_however_the_rows_are_batched(documents, size):
             assert [(e["id"], e["text"]) for e in total["examples"]] == [
                 (r["id"], r["kept"]["text"][:200]) for r in best
             ]
+
+
+def test_a_repeated_text_is_one_example():
+    rows = [row(("A", 1), text="same")] * 4 + [row(("A", 0.5), text="other")]
+    examples = read_corpus([rows, rows]).whole.topics["A"].examples
+    assert [example.text for example in examples] == ["same", "other"]
 
 
 def test_groups_are_in_natural_order_and_a_number_is_its_text():

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import heapq
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -34,12 +33,22 @@ class TopicTotal(msgspec.Struct, frozen=True, array_like=True):
         return TopicTotal(
             self.documents + later.documents,
             self.score + later.score,
-            examples[:EXAMPLES],
+            _distinct(examples),
             self.paths + later.paths,
         )
 
 
 Totals = dict[str, TopicTotal]
+
+
+def _distinct(examples: Iterable[Example]) -> list[Example]:
+    """The first few that read differently. Corpora are full of repeated texts."""
+    chosen: dict[str, Example] = {}
+    for example in examples:
+        chosen.setdefault(example.text or example.id, example)
+        if len(chosen) == EXAMPLES:
+            break
+    return list(chosen.values())
 
 
 def total_topics(results: Sequence[Result], text_of: Callable[[int], str]) -> Totals:
@@ -61,10 +70,10 @@ def total_topics(results: Sequence[Result], text_of: Callable[[int], str]) -> To
         return topic.score * (topic.relevance or topic.paths or 1)
 
     def examples(rows: list[int]) -> list[Example]:
-        return [
+        return _distinct(
             Example(strength(row), results[row].id, results[row].topics[0].score, snippet(row))
-            for row in heapq.nlargest(EXAMPLES, rows, key=strength)
-        ]
+            for row in sorted(rows, key=strength, reverse=True)
+        )
 
     def snippet(row: int) -> str:
         return text_of(row)[:SNIPPET_CHARACTERS]

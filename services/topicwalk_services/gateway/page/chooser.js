@@ -5,7 +5,7 @@ import { byId, el, say } from "./dom.js";
 import { commaSeparated, count } from "./format.js";
 
 const OWN = "";
-const SET_LABELS = { default: "General", thesis: "The thesis's", wiki: "Pack's top level" };
+const SET_LABELS = { default: "General", thesis: "Wikipedia, 2016", wiki: "Pack's top level" };
 const SUGGESTIONS = 8;
 const TYPING_PAUSE = 150;
 
@@ -48,7 +48,7 @@ function render() {
   byId("set-members").hidden = set === OWN;
   if (set !== OWN) {
     byId("set-size").textContent = `See the ${count(sets[set].length, "topic")}`;
-    byId("set-names").textContent = sets[set].join(" · ");
+    byId("set-names").textContent = sets[set].join(", ");
   }
   byId("topic-chips").replaceChildren(...own.map(chip));
 }

@@ -22,7 +22,6 @@ export function enterFiles(job) {
   byId("reading").before(chooser);
   selected = job;
   showJob(job, { onChange: refreshList, resend: sent.has(job) && (() => send([sent.get(job)])) });
-  if (job) byId("job").scrollIntoView({ block: "nearest" });
   refreshList();
 }
 

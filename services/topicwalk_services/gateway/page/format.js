@@ -18,4 +18,5 @@ export const moment = (time) =>
 export const commaSeparated = (text) =>
   text.split(",").map((part) => part.trim()).filter(Boolean);
 
-export const sentence = (text) => text && text[0].toUpperCase() + text.slice(1);
+/** The server's messages start in lower case. A name at the start stays as it is. */
+export const sentence = (text) => text?.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());

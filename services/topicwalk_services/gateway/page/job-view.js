@@ -24,6 +24,9 @@ let hooks = {};
 export const isActive = (job) => job.state === "queued" || job.state === "running";
 export const jobName = (job) => job.name || `Job ${job.id}`;
 
+// The reader's messages name the options of the command line.
+const needsColumns = (job) => /\bcolumns?\b/.test(job.error ?? "");
+
 export function showBadge(badge, job, { progress = true } = {}) {
   const measured = progress && job.state === "running" && job.progress;
   badge.className = `badge ${job.state}`;
@@ -57,7 +60,10 @@ async function watch(id) {
     try {
       const job = await getJob(id, signal);
       const charted = job.kind === "classify" && job.counts.ok > 0;
-      render(job, charted ? (await getSummary(id, signal)).topics : []);
+      const topics = charted ? (await getSummary(id, signal)).topics : [];
+      const first = !current;
+      render(job, topics);
+      if (first) reveal();
       if (!isActive(job)) return await finish(job, signal);
     } catch (error) {
       if (signal.aborted) return;
@@ -68,9 +74,15 @@ async function watch(id) {
   }
 }
 
+/** The job is below the list on a phone, and above the window when the list is long. */
+function reveal() {
+  const { top } = byId("job").getBoundingClientRect();
+  if (top < 0 || top > innerHeight / 2) byId("job").scrollIntoView();
+}
+
 async function finish(job, signal) {
   hooks.onChange();
-  if (job.state === "failed" && hooks.resend) byId("reading").open = true;
+  if (needsColumns(job)) byId("reading").open = true;
   if (!job.counts.error) return;
   const bad = (await firstRows(job.id, ROWS_SEARCHED, signal)).find((row) => row.error);
   const first = bad ? ` The first: ${bad.error}` : "";
@@ -107,6 +119,7 @@ function render(job, topics) {
   showBadge(byId("job-state"), job, { progress: false });
   say(byId("job-pace"), pace(job));
   say(byId("job-waiting"), active ? job.waiting : null);
+  say(byId("job-notes"), job.notes.join("\n"));
   say(byId("job-error"), sentence(job.error));
 
   const progress = byId("job-progress");
@@ -122,6 +135,7 @@ function render(job, topics) {
   );
   byId("downloads").hidden = active || !job.counts.done;
   byId("retry-job").hidden = !(job.state === "failed" && hooks.resend);
+  byId("retry-hint").hidden = !needsColumns(job);
   byId("cancel-job").hidden = !active;
   byId("delete-job").hidden = active;
   byId("corpus").hidden = !topics.length;

@@ -9,7 +9,7 @@ import { enterText } from "./text-view.js";
 let connected = false;
 
 function show(id) {
-  for (const view of ["text-view", "files-view", "key-form", "offline"]) {
+  for (const view of ["text-view", "files-view", "key-form", "offline", "starting"]) {
     byId(view).hidden = view !== id;
   }
   byId("text-link").ariaCurrent = id === "text-view" ? "page" : null;

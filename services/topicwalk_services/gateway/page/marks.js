@@ -22,13 +22,13 @@ export function markText(whole, entities, topics) {
 
   const cut = text.length < whole.length;
   return {
-    content: render(text, linked, occurrences(text, tellingPhrases(topics), linked)),
+    content: render(text, linked, occurrences(text, tellingPhrases(topics, entities), linked)),
     note: cut ? `Showing the first ${number(MOST_CHARACTERS)} characters. The whole text counts.` : null,
   };
 }
 
 /** Each phrase once, with the topic that it gave most to. */
-function tellingPhrases(topics) {
+function tellingPhrases(topics, entities) {
   const all = topics
     .flatMap((topic) => topic.evidence.map((evidence) => ({ ...evidence, topic })))
     .sort((a, b) => b.share - a.share);
@@ -36,6 +36,12 @@ function tellingPhrases(topics) {
   for (const phrase of all) {
     if (phrases.size === MOST_PHRASES || phrase.share < WEAKEST * all[0].share) break;
     if (!phrases.has(phrase.text)) phrases.set(phrase.text, phrase);
+  }
+  // Evidence quotes one spelling for all the mentions of an article.
+  const ofArticle = new Map();
+  for (const { text, article } of entities) {
+    if (phrases.has(text)) ofArticle.set(article, phrases.get(text));
+    else if (ofArticle.has(article)) phrases.set(text, { ...ofArticle.get(article), text });
   }
   return [...phrases.values()];
 }

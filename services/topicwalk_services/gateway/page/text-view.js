@@ -39,7 +39,7 @@ async function run() {
   view.ariaBusy = "true";
   if (!answer) {
     say(byId("text-error"), null);
-    const advice = "The first answer takes longest, while the server loads its pack.";
+    const advice = "The first answer for new topics takes longest.";
     showState(byId("answer-state"), "Reading the text", advice, { busy: true });
   }
   try {
