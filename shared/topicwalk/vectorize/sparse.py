@@ -5,7 +5,7 @@ Each row is summed in its own order, so a document's figures never depend on its
 
 import numpy as np
 
-from topicwalk.jit import kernel
+from topicwalk.jit import kernel, leaf, prefetch
 from topicwalk.rows import Rows, offsets_of
 
 
@@ -55,9 +55,20 @@ def added(first: Rows, second: Rows, width: int) -> Rows:
     return product(both, first.followed_by(second), width)
 
 
+@leaf
+def _sort_into(sources: np.ndarray, places: np.ndarray, order: np.ndarray) -> None:
+    for at in range(len(sources)):
+        prefetch(places, sources[min(at + 24, len(sources) - 1)])
+        prefetch(order, places[sources[min(at + 12, len(sources) - 1)]])
+        order[places[sources[at]]] = at
+        places[sources[at]] += 1
+
+
 def grouped(sources: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """The offsets of rows made from these sources, and the order that puts items into them."""
-    return offsets_of(np.bincount(sources, minlength=size)), np.argsort(sources, kind="stable")
+    offsets, order = offsets_of(np.bincount(sources, minlength=size)), np.empty(len(sources), "i4")
+    _sort_into(sources.astype(np.int32, copy=False), offsets.copy(), order)
+    return offsets, order
 
 
 @kernel
