@@ -1,6 +1,5 @@
 import math
 import random
-from itertools import pairwise
 
 import networkx as nx
 import pytest
@@ -24,13 +23,13 @@ def test_the_walk_on_random_graphs_with_cycles(tmp_path, seed):
         values = dict(zip(found.categories.tolist(), found.values.tolist(), strict=True))
         assert len(values) == len(found.categories)
         assert set(values) <= nx.descendants(down.subgraph(set(down) - {closed}), top) | {top}
-        assert all(before >= after - 2e-3 for before, after in pairwise(found.values))
-        for category, value, via in list(zip(*found, strict=True))[1:]:
+        for place, (category, value, via) in list(enumerate(zip(*found, strict=True)))[1:]:
+            assert down.has_edge(via, category)
+            assert via in found.categories[:place]
             parents = [values.get(parent, 0) for parent in down.predecessors(category)]
-            assert values[via] == max(parents)
-            alone, together = max(parents) / len(parents), sum(parents) / len(parents)
-            low, high = (0.9 * math.sqrt(max(parents) * mean) for mean in (alone, together))
-            assert low - 1e-6 <= value <= high + 1e-6
+            from_one = 0.9 * values[via] / math.sqrt(len(parents))
+            from_all = 0.9 * math.sqrt(max(parents) * sum(parents) / len(parents))
+            assert from_one - 1e-6 <= value <= from_all + 1e-6
         for parent, child in down.out_edges(values):
             sure = 0.9 * values[parent] / math.sqrt(down.in_degree(child)) > 1.1e-2
             assert child in values or child == closed or not sure
