@@ -48,7 +48,8 @@ async def status(request: web.Request) -> web.Response:
 
 
 async def summary(request: web.Request) -> web.Response:
-    return json_response((await asyncio.to_thread(job_summary, *_job(request))).model_dump())
+    totals = await asyncio.to_thread(job_summary, *_job(request))
+    return json_response(totals.model_dump(exclude_unset=True))
 
 
 async def cancel(request: web.Request) -> web.Response:
@@ -101,7 +102,7 @@ async def results(request: web.Request) -> web.StreamResponse:
     response.content_type = MEDIA_TYPES[query.format]
     if response.content_type.startswith("text/"):
         response.charset = "utf-8"
-    response.headers["Content-Disposition"] = f'attachment; filename="{job.id}.{query.format}"'
+    response.headers["Content-Disposition"] = "attachment"
     await response.prepare(request)
     request[STREAMING] = True
     while block is not None:

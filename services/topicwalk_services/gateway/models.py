@@ -134,6 +134,7 @@ class TopicSummary(BaseModel):
     documents: int = Field(description="The rows that rank it first.")
     share: float = Field(description="`documents` as a share of the rows that are ok.")
     score: float = Field(description="The sum of its scores in all rows.")
+    paths: int = Field(0, description="With the method `paths`: the sum of its paths.")
     examples: list[ExampleDocument]
 
 

@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
+from topicwalk.report.totals import summarize
 from topicwalk_services.gateway.models import (
     Counts,
-    ExampleDocument,
     JobState,
     JobStatus,
     Summary,
@@ -74,16 +74,7 @@ def job_status(coordinator: Coordinator, job: Job) -> JobStatus:
 
 def job_summary(coordinator: Coordinator, job: Job) -> Summary:
     _, progress, ending = coordinator.look(job)
-    counts = _counts(progress)
-    topics = [
-        TopicSummary(
-            name=name,
-            documents=total.documents,
-            share=round(total.documents / max(counts.ok, 1), 4),
-            score=round(total.score, 2),
-            examples=[ExampleDocument(id=e.id, score=e.score, text=e.text) for e in total.examples],
-        )
-        for name, total in progress.tally.topics.items()
-    ]
-    topics.sort(key=lambda topic: (-topic.documents, -topic.score, topic.name))
-    return Summary(id=job.id, state=_state(progress, ending), counts=counts, topics=topics)
+    topics = [TopicSummary.model_validate(topic) for topic in summarize(progress.tally.topics)]
+    return Summary(
+        id=job.id, state=_state(progress, ending), counts=_counts(progress), topics=topics
+    )

@@ -54,7 +54,8 @@ class _Draft:
     async def receive(self, request: web.Request) -> None:
         settings = self._gateway.settings
         bodies.refuse_encoded(request)
-        name = self._values.get("filename") or _NAMES.get(request.content_type)
+        stated = request.content_type if "Content-Type" in request.headers else ""
+        name = self._values.get("filename") or _NAMES.get(stated)
         if request.content_type == "multipart/form-data":
             bodies.check_size(request.content_length, settings.max_upload_bytes, _TOO_LARGE)
             await self._receive_form(request)

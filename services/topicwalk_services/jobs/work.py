@@ -9,6 +9,7 @@ import msgspec
 
 from topicwalk.batch import Documents
 from topicwalk.errors import ServiceError, TopicwalkError
+from topicwalk.report.totals import Totals
 from topicwalk.results import to_lines
 from topicwalk.strings import Strings
 from topicwalk_services.jobs import assets, kinds
@@ -16,7 +17,7 @@ from topicwalk_services.jobs.job import Job, JobGoneError
 from topicwalk_services.jobs.messages import Task
 from topicwalk_services.jobs.records import Plan, Record
 from topicwalk_services.jobs.store import Store
-from topicwalk_services.jobs.tally import Tally, TopicTotal
+from topicwalk_services.jobs.tally import Tally
 from topicwalk_services.jobs.window import TRIES
 
 CRASHED = f"crashed a worker {TRIES} times, and was left out"
@@ -71,9 +72,7 @@ class Work:
     def documents(self) -> Documents:
         return self._piece[1]
 
-    def save(
-        self, rows: Sequence[Any], unknown: dict[str, int], topics: dict[str, TopicTotal]
-    ) -> None:
+    def save(self, rows: Sequence[Any], unknown: dict[str, int], topics: Totals) -> None:
         tally = Tally(dict(Counter([row.status for row in rows])), unknown, topics)
         self.job.save_rows(self.task.piece, self._piece[0], tally, to_lines(rows))
         self.saved = len(rows)

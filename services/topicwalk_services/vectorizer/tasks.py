@@ -1,14 +1,14 @@
 """The last stage of a chunk, which stores its rows."""
 
 from topicwalk.batch import Categorized
-from topicwalk_services.jobs.tally import total_topics
+from topicwalk.report.totals import total_topics
 from topicwalk_services.jobs.work import Work
 
 
 def vectorize(work: Work, categorized: Categorized) -> None:
     documents = work.documents
     results = work.engine.vectorize(categorized, documents)
-    work.save(results, categorized.unknown, total_topics(results, documents.texts))
+    work.save(results, categorized.unknown, total_topics(results, documents.texts.__getitem__))
 
 
 def predict(work: Work) -> None:

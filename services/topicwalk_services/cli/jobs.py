@@ -1,0 +1,237 @@
+"""`topicwalk jobs`: bulk jobs on a gateway, through the Python client."""
+
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import typer
+
+from topicwalk.client import DEFAULT_URL, Client, Job, JobError
+from topicwalk.errors import OptionsError
+from topicwalk.options import Options
+from topicwalk_services.cli import classify as flags
+from topicwalk_services.cli.common import JsonOption, console, printable, progress, with_options
+
+app = typer.Typer(
+    help="Submit, watch and fetch bulk jobs. The API key, if any, comes from TOPICWALK_API_KEY.",
+    no_args_is_help=True,
+)
+
+UrlOption = Annotated[
+    str, typer.Option("--url", metavar="URL", envvar="TOPICWALK_URL", help="The gateway.")
+]
+IdArgument = Annotated[str, typer.Argument(metavar="ID", help="The job.")]
+WaitOption = Annotated[bool, typer.Option("--wait", help="Wait for the job's end.")]
+OutputOption = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Save the rows; the ending is the format."),
+]
+
+
+def _say(message: str) -> None:
+    console(stderr=True).print(printable(message), soft_wrap=True)
+
+
+def _describe(job: Job) -> str:
+    counts = job["counts"]
+    words = f"{job['state']}: {counts['done']:,}" + (
+        f" of {job['total']:,}" if job["total"] else ""
+    )
+    words += f" documents, {counts['no_evidence']:,} without evidence, {counts['error']:,} errors"
+    if job["seconds_left"] is not None:
+        words += f"; {job['rate']:,.0f} a second, {job['seconds_left']:,.0f} s left"
+    return words
+
+
+def _show(job: Job, as_json: bool) -> None:
+    if as_json or not console().is_terminal:
+        print(msgspec.json.encode(job).decode())
+        return
+    unknown = [f"{count:,} unknown {what}" for what, count in job["unknown"].items()]
+    lines = [f"{job['id']}  {job['name']}", _describe(job), job["waiting"], job["error"]]
+    for line in filter(None, [*lines, *job["notes"], *unknown]):
+        console().print(printable(line), soft_wrap=True)
+
+
+def _wait(client: Client, job_id: str) -> Job:
+    """The job at its end, whichever that is."""
+    reasons = {None}
+    with progress() as bars:
+        bar = bars.add_task("queued", total=None)
+
+        def watch(job: Job) -> None:
+            total = None if job["progress"] is None else 1
+            bars.update(bar, description=_describe(job), completed=job["progress"], total=total)
+            if job["waiting"] not in reasons:
+                reasons.add(job["waiting"])
+                _say(f"waiting: {job['waiting']}")
+
+        try:
+            return client.wait(job_id, watch=watch)
+        except JobError as error:
+            return error.job
+
+
+def _save(blocks: Iterable[bytes], output: Path | None) -> None:
+    """A file appears only when it is whole."""
+    if output is None or (output.exists() and not output.is_file()):
+        with output.open("wb") if output else sys.stdout.buffer as stream:
+            stream.writelines(blocks)
+        return
+    draft = output.with_name(f".{output.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(blocks)
+        draft.replace(output)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _format(output: Path | None) -> str:
+    if output is None:
+        return "jsonl"
+    from topicwalk.output import format_of
+
+    if output.suffix in (".gz", ".bz2", ".xz", ".zst"):
+        raise OptionsError(f"{output}: a job's rows come uncompressed; pipe them, or use .parquet")
+    if not output.parent.is_dir():
+        raise OptionsError(f"{output.parent}: no such folder")
+    return format_of(output.name)
+
+
+@app.command()
+@with_options
+def submit(
+    options: Options,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE|-", help="The file or archive to upload.")
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="A file, folder or glob under the gateway's input root."),
+    ] = None,
+    kind: Annotated[str, typer.Option(help="classify, categories or types.")] = "classify",
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="With --kind types.")] = None,
+    wait: WaitOption = False,
+    output: OutputOption = None,
+    text_field: flags.TextFieldOption = None,
+    id_field: flags.IdFieldOption = None,
+    lines: flags.LinesOption = False,
+    input_format: flags.InputFormatOption = None,
+    encoding: flags.EncodingOption = None,
+    sheet: flags.SheetOption = None,
+    keep: flags.KeepOption = None,
+    as_json: JsonOption = False,
+    url: UrlOption = DEFAULT_URL,
+) -> None:
+    """Start a job, and print its id. With -o, wait for it and save its rows."""
+    if (file is None) == (source is None):
+        raise OptionsError("give either a file to upload, or --source")
+    if file and output and file.exists() and output.exists() and file.samefile(output):
+        raise OptionsError(f"{output} is the input: write the results to another file")
+    output_format, client, usual = _format(output), Client(url), asdict(Options())
+    asked: dict[str, Any] = {"kind": kind, "source": source, "model": model, "keep": keep}
+    asked |= {"text_field": text_field, "id_field": id_field, "lines": lines, "sheet": sheet}
+    asked |= {"input_format": input_format, "encoding": encoding}
+    asked = {name: value for name, value in asked.items() if value}
+    asked |= {name: value for name, value in asdict(options).items() if value != usual[name]}
+    if str(file) == "-":
+        job = client.upload(iter(lambda: sys.stdin.buffer.read(1 << 20), b""), "stdin", asked)
+    else:
+        with progress() as bars:
+            size = file.stat().st_size if file and file.is_file() else None
+            bar = bars.add_task("uploading", total=size)
+            job = client.submit(file, sent=lambda count: bars.advance(bar, count), **asked)
+    if not as_json:
+        print(job["id"], flush=True)
+    if wait or output:
+        job = _wait(client, job["id"])
+        _say(_describe(job))
+    if as_json:
+        _show(job, as_json)
+    if job["state"] in ("failed", "cancelled"):
+        raise JobError(job)
+    if output:
+        _save(client.download(job, output_format), output)
+
+
+@app.command()
+def status(
+    job_id: IdArgument,
+    wait: WaitOption = False,
+    as_json: JsonOption = False,
+    url: UrlOption = DEFAULT_URL,
+) -> None:
+    """Show how far a job is. With --wait, the exit code says whether it succeeded."""
+    job = _wait(Client(url), job_id) if wait else Client(url).status(job_id)
+    _show(job, as_json)
+    if wait and job["state"] != "succeeded":
+        raise typer.Exit(1)
+
+
+@app.command()
+def results(
+    job_id: IdArgument,
+    output: OutputOption = None,
+    output_format: Annotated[
+        str | None, typer.Option("--format", help="jsonl, json, csv, tsv, parquet or xlsx.")
+    ] = None,
+    offset: Annotated[int, typer.Option(metavar="N", help="Rows to skip.")] = 0,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="Rows to give.")] = None,
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Do not wait: give the rows so far.")
+    ] = False,
+    url: UrlOption = DEFAULT_URL,
+) -> None:
+    """Wait for a job, and give its rows in input order."""
+    client, output_format = Client(url), output_format or _format(output)
+    if not partial and (job := _wait(client, job_id))["state"] == "cancelled":
+        _say(_describe(job))
+    _save(
+        client.download(job_id, output_format, offset=offset, limit=limit, partial=partial), output
+    )
+
+
+@app.command()
+def cancel(job_id: IdArgument, as_json: JsonOption = False, url: UrlOption = DEFAULT_URL) -> None:
+    """Stop a job. Its finished rows stay."""
+    _show(Client(url).cancel(job_id), as_json)
+
+
+@app.command()
+def delete(job_id: IdArgument, url: UrlOption = DEFAULT_URL) -> None:
+    """Remove a job and all its data."""
+    Client(url).delete(job_id)
+    _say(f"deleted {job_id}")
+
+
+@app.command("list")
+def list_jobs(
+    limit: Annotated[int, typer.Option(min=0, metavar="N", help="0 lists all.")] = 50,
+    as_json: JsonOption = False,
+    url: UrlOption = DEFAULT_URL,
+) -> None:
+    """List your jobs, newest first."""
+    jobs = islice(Client(url).jobs(), limit or None)
+    if as_json or not console().is_terminal:
+        for job in jobs:
+            _show(job, as_json=True)
+        return
+    from rich.table import Table
+
+    table = Table(box=None, header_style="bold", pad_edge=False)
+    table.add_column("id", no_wrap=True, min_width=24)
+    table.add_column("state", no_wrap=True, min_width=9)
+    table.add_column("rows", justify="right", no_wrap=True, min_width=10)
+    table.add_column("created (UTC)", no_wrap=True, min_width=16)
+    table.add_column("name", overflow="fold")
+    for job in jobs:
+        created = job["created"][:16].replace("T", " ")
+        done = f"{job['counts']['done']:,}"
+        table.add_row(job["id"], job["state"], done, created, printable(job["name"]))
+    console().print(table)

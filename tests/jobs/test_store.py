@@ -1,0 +1,137 @@
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support.s3 import BUCKET
+from topicwalk.errors import OptionsError, ServiceError
+from topicwalk_services.jobs import catalog
+from topicwalk_services.jobs.job import JobGoneError
+from topicwalk_services.jobs.leases import Leases
+from topicwalk_services.jobs.records import Plan, Progress, Record
+from topicwalk_services.jobs.sources import find_inputs
+from topicwalk_services.jobs.store import open_store
+
+RECORD = Record(Plan("classify", {}, {}, 1, 1), {}, "name", 0, 0.0)
+
+
+@pytest.fixture(params=["folder", "s3"])
+def store(request, tmp_path):
+    if request.param == "folder":
+        return open_store(str(tmp_path / "store"))
+    request.getfixturevalue("s3")
+    return open_store(f"s3://{BUCKET}/{tmp_path.name}")
+
+
+def keys(store, prefix=""):
+    return sorted(file.key for file in store.walk(prefix))
+
+
+def test_objects(store):
+    assert (store.get("a/b"), store.stat("a/b"), store.names("a")) == (None, None, [])
+    store.put("a/b", b"01", b"234")
+    store.put("a/c/d", b"")
+    store.put("ab", b"beside")
+    assert (store.get("a/b"), store.get("a/b", (1, 3))) == (b"01234", b"12")
+    assert store.names("a") == ["b", "c"]
+    assert (store.stat("a/b").size, store.stat("a/c")) == (5, None)
+    store.remove_all("a")
+    store.remove_all("a")
+    store.remove("a/b")
+    assert keys(store) == ["ab"]
+
+
+def test_only_one_of_many_writers_creates_an_object(store):
+    with ThreadPoolExecutor(8) as pool:
+        won = list(pool.map(lambda n: store.put("once", b"%d" % n, once=True), range(8)))
+    assert won.count(True) == 1
+    assert store.get("once") == b"%d" % won.index(True)
+
+
+@pytest.mark.parametrize("size", [10, 17 << 20])
+def test_a_stream_appears_whole_or_not_at_all(store, size):
+    with pytest.raises(KeyError), store.writer("a/broken") as file:
+        file.write(bytes(size))
+        raise KeyError
+    with store.writer("a/whole") as file:
+        file.write(bytes(size))
+        assert store.stat("a/whole") is None
+    assert keys(store) == ["a/whole"]
+    assert store.stat("a/whole").size == size
+
+
+def test_an_unreachable_bucket_is_not_an_empty_one(s3):
+    store = open_store(f"s3://{BUCKET}/cut")
+    with s3.cut():
+        for call in store.get, store.stat, store.names, store.put, store.remove, store.remove_all:
+            with pytest.raises(ServiceError):
+                call("key")
+
+
+def test_a_late_writer_cannot_bring_a_deleted_job_back(store):
+    job = catalog.new_job(store, "owner")
+    job.create(RECORD, None)
+    catalog.delete_job(job)
+    with pytest.raises(JobGoneError):
+        job.save_progress(Progress())
+    assert keys(store, "jobs") == []
+    store.put(job.key("results/0"), b"from a writer that died before it could look")
+    catalog.sweep(store, None)
+    assert keys(store, "jobs") == []
+
+
+def test_only_ended_jobs_expire_and_only_with_a_retention_time(store):
+    ended, unfinished = catalog.new_job(store, "owner"), catalog.new_job(store, "owner")
+    for job in ended, unfinished:
+        job.create(RECORD, None)
+    assert ended.end("cancelled", Progress())
+    assert not ended.end("succeeded", Progress())
+    for days in None, 1:
+        catalog.sweep(store, days)
+        assert ended.ending().state == "cancelled"
+    catalog.sweep(store, 1e-12)
+    assert (ended.exists(), unfinished.exists()) == (False, True)
+
+
+def test_one_gateway_takes_over_a_lease_when_its_holder_is_gone(store):
+    first, second, third = (Leases(store, lost_after=3600) for _ in range(3))
+    for gateway in first, second, third:
+        gateway.beat()
+    first.take("owner/job")
+    assert (first.review(), second.review()) == ({"owner/job": True}, {"owner/job": False})
+    first.leave()
+    assert [gateway.review()["owner/job"] for gateway in (second, third, first)] == [1, 0, 0]
+    second.release("owner/job")
+    assert third.review() == {}
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("a/1.txt", ["a/1.txt"]),
+        ("a", ["a/1.txt", "a/b/2.txt", "a/c[1].csv"]),
+        ("./a/", ["a/1.txt", "a/b/2.txt", "a/c[1].csv"]),
+        ("a/c[1].csv", ["a/c[1].csv"]),
+        ("*.txt", ["a.txt"]),
+        ("a/*.txt", ["a/1.txt"]),
+        ("**/*.txt", ["a/1.txt", "a/b/2.txt", "a.txt"]),
+    ],
+)
+def test_sources(store, source, expected):
+    for key in "a.txt", "a/1.txt", "a/b/2.txt", "a/c[1].csv", "a/.DS_Store":
+        store.put(key, b"text")
+    assert [file.key for file in find_inputs(store.place, source).files] == expected
+
+
+def test_a_source_stays_under_the_root(tmp_path):
+    root, secret = tmp_path / "root", tmp_path / "root2" / "secret.txt"
+    root.mkdir()
+    secret.parent.mkdir()
+    secret.write_text("text")
+    (root / "file.txt").symlink_to(secret)
+    (root / "folder").symlink_to(secret.parent)
+    os.mkfifo(root / "pipe")
+    sources = [str(secret), f"file://{secret}", "../root2", "file.txt", "folder", "folder/*"]
+    for source in [*sources, "*/secret.txt", "pipe", "", "x" * 300, "\0"]:
+        with pytest.raises(OptionsError, match="input root"):
+            find_inputs(str(root), source)
