@@ -1,0 +1,120 @@
+"""From the teachers' opinions to the categories of each word and article.
+
+The shares and coefficients were fitted on the development texts that docs/benchmarks/accuracy.md
+lists, and rounded.
+"""
+
+import numpy as np
+from scipy import sparse, special
+
+from recipe.entries import Entries, Entry
+from recipe.judges import CHUNK, Expectation, Likeness, largest, softmax
+from recipe.relations import Relations, scaled, shares
+from recipe.taxonomy import Category
+from recipe.vocabulary import zipf
+from recipe.wordnet import WordNet
+
+# The shares of the opinions on a word's categories.
+EXPECTED, ALIKE, LISTED, IN_LEADS, IN_DEFINITIONS, NAMED = 0.33, 0.15, 0.17, 0.15, 0.14, 0.07
+WORD_TEMPERATURE = 0.08
+FEW_USES = 2  # A word with this many uses gets half of their share.
+FORM_OF_TERM = 0.8
+USUAL_EXPECTATION = 4.0
+
+# How many categories are kept from each Zipf frequency on. The table's size sets these.
+KEPT_CATEGORIES = {0.0: 6, 2.8: 16, 3.6: 56}
+KEPT_FOR_PHRASES = 7
+SILENT_BELOW = 0.08
+WEIGHT_STEPS_PER_HALVING = 2  # Few distinct figures compress well.
+
+ARTICLE_MARGIN = 0.06
+MOST_ARTICLE_CATEGORIES = 3
+TITLE_IS_TERM, TITLE_IS_NAME = 0.08, 0.3
+
+
+class WordPlacer:
+    def __init__(
+        self,
+        entries: Entries,
+        relations: Relations,
+        likeness: Likeness,
+        expectation: Expectation,
+        wordnet: WordNet,
+    ) -> None:
+        self._entries, self._relations, self._wordnet = entries, relations, wordnet
+        self._likeness, self._expectation = likeness, expectation
+        inherited = FORM_OF_TERM * shares(relations.form_of) @ relations.listed_in
+        self._listed = (relations.listed_in + inherited).minimum(1)
+
+    def weights(self) -> sparse.csr_array:
+        """Entries by categories. A row adds up to how telling the entry is."""
+        starts = range(0, len(self._entries), CHUNK)
+        ends = [*starts[1:], len(self._entries)]
+        return sparse.vstack(list(map(self._chunk, map(slice, starts, ends))), format="csr")
+
+    def _chunk(self, rows: slice) -> sparse.csr_array:
+        entries, relations, likeness = self._entries[rows], self._relations, self._likeness
+        cosines = likeness.entries[rows] @ likeness.categories.T
+        alike = softmax(cosines, WORD_TEMPERATURE)
+        known, figures = self._expectation.of(rows)
+        expected, highest = alike.copy(), np.full(len(entries), USUAL_EXPECTATION)
+        expected[known], highest[known] = softmax(figures, 1), figures.max(axis=1)
+        in_articles = IN_LEADS * shares(relations.used_in_lead[rows], FEW_USES)
+        in_articles += NAMED * shares(relations.name_of[rows])
+        in_definitions = IN_DEFINITIONS * shares(relations.used_in_definition[rows], FEW_USES)
+        attested = (
+            LISTED * shares(self._listed[rows])
+            + in_articles @ likeness.article_categories
+            + in_definitions @ likeness.definition_categories
+        )
+        chances = EXPECTED * expected + ALIKE * alike + attested.toarray()
+        chances /= chances.sum(axis=1, keepdims=True)
+
+        strengths = special.expit(
+            np.array([self._leaning(entry) for entry in entries])
+            + 1.6 * cosines.max(axis=1)
+            + 0.18 * highest
+            + 1.2 * np.linalg.norm(chances, axis=1)
+            + 0.33 * np.log1p(self._listed[rows].sum(axis=1))
+        )
+        strengths[(strengths < SILENT_BELOW) | [e.is_function_word for e in entries]] = 0
+        kept = largest(chances, np.array([_room(entry) for entry in entries]))
+        return _rounded(scaled(shares(kept), strengths))
+
+    def _leaning(self, entry: Entry) -> float:
+        """Log odds of being telling, from the kind of word alone."""
+        lemmas = [entry.text, *(self._entries[number].text for number in entry.lemmas)]
+        parts = self._wordnet.parts_of_speech(lemmas)
+        return (
+            -1.0
+            - 0.41 * float(np.clip(zipf(entry.text), 1.5, 7))
+            + 0.77 * entry.is_phrase
+            - 0.55 * (not entry.spelling.islower())
+            - 0.77 * parts["v"]
+            - 0.85 * parts["r"]
+        )
+
+
+def article_categories(
+    entries: Entries, categories: list[Category], relations: Relations, likeness: Likeness
+) -> sparse.csr_array:
+    """Articles by categories: the likeliest category, and up to two that come close."""
+    scores = likeness.articles @ likeness.categories.T
+    scores += TITLE_IS_TERM * (relations.name_of.T @ relations.listed_in).minimum(1).toarray()
+    for number, category in enumerate(categories):
+        scores[entries[entries.numbers[category.name.lower()]].articles, number] += TITLE_IS_NAME
+    close = scores >= scores.max(axis=1, keepdims=True) - ARTICLE_MARGIN
+    return largest(scores + 1, np.minimum(close.sum(axis=1), MOST_ARTICLE_CATEGORIES))
+
+
+def _room(entry: Entry) -> int:
+    if entry.is_phrase:
+        return KEPT_FOR_PHRASES
+    return max(count for least, count in KEPT_CATEGORIES.items() if zipf(entry.text) >= least)
+
+
+def _rounded(weights: sparse.csr_array) -> sparse.csr_array:
+    weights.eliminate_zeros()
+    steps = np.round(np.log2(weights.data) * WEIGHT_STEPS_PER_HALVING)
+    weights.data = 2 ** (steps / WEIGHT_STEPS_PER_HALVING)
+    return weights
