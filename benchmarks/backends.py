@@ -1,5 +1,6 @@
 """Time the back ends on real servers, and the thesis's own way of using Neo4j beside them."""
 
+import gc
 import json
 import os
 import shutil
@@ -42,6 +43,7 @@ def timed(work, server=None):
         served = sum(psutil.Process(server.process.pid).cpu_times()[:2]) if server else 0
         return np.array([time.perf_counter(), time.process_time() + served])
 
+    gc.freeze()  # Or the collector would go through all that the benchmark itself holds.
     before = clocks()
     result = work()
     return result, *(clocks() - before)
@@ -148,7 +150,7 @@ def large_graph(size, folder):
     server = databases.Neo4j(folder, heap="2g", page_cache="1g", quick=False)
     os.environ.update(server.variables, TOPICWALK_NEO4J_REFRESH_SECONDS="0")
     steps = {"Write the import files": timed(lambda: write_import_files(pack, folder / "files"))}
-    server.admin(*import_arguments(folder / "files"))
+    server.admin(*import_arguments(folder / "files"), "--max-off-heap-memory=1g")
     with server.serving():
         source = Neo4jGraph(pack)
         steps["Read the graph"] = timed(source.graph, server)

@@ -16,7 +16,7 @@ from tests.support.stand_ins import Spotlight
 from topicwalk.home import home
 from topicwalk.pack import open_pack
 
-QUIET = {"TOPICWALK_LOG_LEVEL": "warning"}
+QUIET = {"TOPICWALK_LOG_LEVEL": "error"}
 SPOTLIGHT_DELAY = 0.1
 SLOW_DOCUMENTS = 2_048
 
@@ -49,11 +49,13 @@ def family(process):
 
 
 def cpu_of(stack):
-    """With that of children which have ended, such as the one that splits."""
-    return {
-        name: sum(sum(member.cpu_times()[:4]) for member in family(process))
+    """The process that reads the input is a child of an annotator, and ends with its work."""
+    times = {
+        name: [member.cpu_times() for member in family(process)]
         for name, (process,) in stack.processes.items()
     }
+    reader = sum(own.children_user + own.children_system for own in times["annotator"])
+    return {n: sum(own.user + own.system for own in times[n]) for n in times} | {"reader": reader}
 
 
 def bytes_in(folder):
@@ -83,12 +85,12 @@ def costs(scratch, data, count):
         seconds, after, facts = time.perf_counter() - started, cpu_of(stack), redis.info()
         assert job["counts"]["done"] == count, job
         memory = {
-            name: sum(member.memory_full_info().pss for member in family(process))
+            name: sum(member.memory_full_info().pss for member in family(process)) >> 20
             for name, (process,) in stack.processes.items()
         }
         left = bytes_in(stack.data / "store")
     print(f"{count:,} documents in {seconds:.1f} s: {count / seconds:,.0f} a second.\n")
-    rows = [[n, f"{(after[n] - before[n]) / millions:.2f}", memory[n] >> 20] for n in after]
+    rows = [[n, f"{(after[n] - before[n]) / millions:.2f}", memory.get(n, "")] for n in after]
     print_table(["Service", "CPU seconds a million documents", "MiB in use"], rows)
     sizes = {
         "Input": path.stat().st_size,
