@@ -100,7 +100,7 @@ class WeightedScorer:
         key = ("weighted", [(topic.include.seeds, topic.exclude.seeds) for topic in topics])
         *table, self._vias, masses = walked(graph, key, lambda: self._walk(topics))
         self._table = Rows(*table)
-        self._gains = weighting.topic_gains(masses)
+        self._gains, self._scales = weighting.topic_gains(masses), weighting.topic_scales(masses)
         outright = sorted({(n, at) for at, topic in enumerate(topics) for n in topic.include.nodes})
         self._outright = np.array(outright, np.int32).reshape(-1, 2).T
         self._excluded = {at: t.exclude.nodes for at, t in enumerate(topics) if t.exclude.nodes}
@@ -131,12 +131,18 @@ class WeightedScorer:
         """Nodes by topics: what one mention gives."""
         affinity = product(categories, self._table, len(self.columns))
         rows = affinity.sources()
-        is_word = (nodes >= self._pack.first_word).view(np.uint8)
-        given = weighting.evidence(affinity.weights, self._gains[is_word[rows], affinity.targets])
+        is_word = (nodes >= self._pack.first_word).astype(np.int32)
+        given = self._evidence(affinity.weights, is_word[rows], affinity.targets)
         credit = Rows(*affinity[:2], given * says[rows]).where(
             affinity.weights >= weighting.FAINTEST
         )
         return self._add_outright(nodes, credit) if self._outright.size else credit
+
+    def _evidence(
+        self, affinities: np.ndarray, is_word: np.ndarray | int, topics: np.ndarray
+    ) -> np.ndarray:
+        places = is_word * len(self.columns) + topics
+        return weighting.evidence(affinities, self._gains.take(places)) * self._scales.take(places)
 
     def _add_outright(self, nodes: np.ndarray, credit: Rows) -> Rows:
         """A node that a topic names is as good evidence as there can be."""
@@ -146,7 +152,7 @@ class WeightedScorer:
         present = np.append(nodes[order], -1)[places] == named
         offsets, by_row = grouped(order[places[present]], len(nodes))
         topics = topics[present][by_row]
-        given = weighting.evidence(np.ones(len(topics), np.float32), self._gains[1, topics])
+        given = self._evidence(np.ones(len(topics), np.float32), 1, topics)
         return added(credit, Rows(offsets, topics, given), len(self.columns))
 
     def _exclude(self, batch: Categorized, items: Rows, credit: Rows) -> tuple[Rows, Rows]:

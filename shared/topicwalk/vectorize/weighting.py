@@ -1,20 +1,30 @@
-"""The formulas of the method `weighted`. No topic's figures depend on another topic."""
+"""The formulas of the method `weighted`. No topic's figures depend on another topic.
+
+The constants were fitted on the development texts that docs/benchmarks/accuracy.md lists.
+"""
 
 import numpy as np
 
-ARTICLE_SAY = 0.5  # Of a linked article, beside a word that is as telling as can be.
-LIFT = 0.1
-SMALLEST_MASS = 0.002
-LARGE_TOPIC_DISCOUNT = 0.5
-FAINTEST = 0.01
+ARTICLE_SAY = 0.2  # Of a linked article, beside a word that is as telling as can be.
+LIFT = 2.7
+SMALLEST_MASS = 0.0005
+LARGE_TOPIC_DISCOUNT = 0.68
+USUAL_MASS = 0.03
+SIZE_DISCOUNT = 0.13
+FAINTEST = 0.005
 SHARPNESS = 3
-HALF_RELEVANCE = 0.1
+HALF_RELEVANCE = 1.0
 LENGTH_PRIOR = 1.0
 
 
 def topic_gains(masses: np.ndarray) -> np.ndarray:
     """The less of the pack a topic holds, the more it means that a word falls into it."""
     return (LIFT / (masses + SMALLEST_MASS) ** LARGE_TOPIC_DISCOUNT).astype(np.float32)
+
+
+def topic_scales(masses: np.ndarray) -> np.ndarray:
+    """A large topic gets a little from nearly every word, so its evidence counts for less."""
+    return ((USUAL_MASS / (masses + SMALLEST_MASS)) ** SIZE_DISCOUNT).astype(np.float32)
 
 
 def evidence(affinities: np.ndarray, gains: np.ndarray) -> np.ndarray:
