@@ -27,7 +27,10 @@ documents = st.lists(st.tuples(scored, st.sampled_from("xyz")), min_size=1, max_
 def test_totals_equal_plain_sums_however_the_rows_are_batched(documents, size):
     rows = [
         row(
-            *sorted(topics.items(), key=lambda t: -t[1]), id=str(number), site=site, text=f"{number} " * 300
+            *sorted(topics.items(), key=lambda t: -t[1]),
+            id=str(number),
+            site=site,
+            text=f"{number} " * 300,
         )
         for number, (topics, site) in enumerate(documents)
     ]
