@@ -27,7 +27,7 @@ def answer(model, *categories):
 
 
 def test_original_needs_precision_and_support():
-    model = train(
+    rows = (
         pages(17, "city", "Exact")
         + pages(3, "lake", "Exact")
         + pages(16, "city", "Vague")
@@ -36,7 +36,8 @@ def test_original_needs_precision_and_support():
         + pages(2, "lake", "Tarns")  # A fifth of the 9 lakes.
         + pages(9, "city lake", "Ambiguous")
     )
-    assert rules(model, "original") == {("Exact", "city"): 0.85, ("Tarns", "lake"): 1}
+    assert rules(train(rows), "original") == {("Exact", "city"): 0.85, ("Tarns", "lake"): 1}
+    assert rules(train(rows, min_precision=0.8), "original")["Vague", "city"] == 0.8
 
 
 def test_generalized_pools_three_related_types():

@@ -120,6 +120,13 @@ def test_training_refuses_what_it_cannot_use():
             TypeModel.train(rows)
 
 
+def test_what_training_passes_over_or_doubts_is_told(caplog):
+    odd = [{"categories": ["Towns"], "types": ["City"]}, {"categories": ["Towns"]}]
+    assert TypeModel.train(typed_rows(2) + odd, "hukb").pages == 7
+    assert "'City' and 'city' count as two types" in caplog.text
+    assert "Left out 1 of 8 pages: no type" in caplog.text
+
+
 def test_thinning_spares_the_rare_types(monkeypatch):
     monkeypatch.setattr(learned, "MAX_EXAMPLES", 10)
     pages = [Page(types=["common"])] * 100 + [Page(types=["rare"])] * 3

@@ -13,7 +13,7 @@ from topicwalk.articles.types import store
 from topicwalk.articles.types.doubts import MIN_SCORE, DoubtfulLabel, doubtful_labels
 from topicwalk.articles.types.langlinks import carry
 from topicwalk.articles.types.model import Method, TypeModel
-from topicwalk.articles.types.rules import Rule
+from topicwalk.articles.types.rules import MIN_PRECISION, Rule
 from topicwalk.articles.types.shinra import submission
 from topicwalk.errors import OptionsError
 from topicwalk.output import format_of
@@ -58,6 +58,9 @@ def train(
     run: Annotated[
         int, _hukb_option("1 uses all lists, 2 no language links, 3 no bigrams.", "N")
     ] = 1,
+    min_precision: Annotated[
+        float, _hukb_option("What a rule needs. Less leaves fewer pages unanswered.", "P")
+    ] = MIN_PRECISION,
     rules_from: Annotated[
         list[str] | None, _hukb_option("Carry over another language's rules.", "MODEL")
     ] = None,
@@ -76,7 +79,13 @@ def train(
     with progress() as bars:
         bars.add_task("Learning", total=None)
         model = TypeModel.train(
-            examples, method, pack=opened, language=language, run=run, carried=carried
+            examples,
+            method,
+            pack=opened,
+            language=language,
+            run=run,
+            min_precision=min_precision,
+            carried=carried,
         )
     path = model.save(output)
     rows.say(f"Learned {len(model.types):,} types from {model.pages:,} pages: {path}")

@@ -14,5 +14,5 @@ def find_titles(pack: Pack, titles: list[str]) -> np.ndarray:
     return articles
 
 
-def unknown_title(pack: Pack, title: str) -> str:
-    return f"the pack {pack.name!r} has no article {title[:300]!r}"
+def unknown_title(title: str) -> str:
+    return f"the pack has no article {title[:300]!r}"

@@ -8,7 +8,7 @@ from topicwalk.articles.pages import Page, columns_of, to_page
 from topicwalk.documents import ReadOptions, Records, list_sources
 from topicwalk.documents.inputs import Inputs
 from topicwalk.documents.reader import Anchor, Note, Walk
-from topicwalk.errors import InputError
+from topicwalk.errors import InputError, OptionsError
 
 _USEFUL = {"title", "wikitext", "categories", "enes", "text"}
 
@@ -24,8 +24,13 @@ class Run(NamedTuple):
 def read_runs(
     inputs: Inputs, options: ReadOptions | None = None, note: Note | None = None
 ) -> Iterator[Run]:
-    count = 0
-    walk = Walk(list_sources(inputs), options or ReadOptions(), note, documents=False)
+    count, options = 0, options or ReadOptions()
+    if options.text_fields or options.id_field or options.keep:
+        raise OptionsError(
+            "text_field, id_field and keep are for texts: "
+            "articles are read from the columns id, title, categories and wikitext"
+        )
+    walk = Walk(list_sources(inputs), options, note, documents=False)
     for piece in walk.pieces(Anchor()):
         records = piece.records
         fields = columns_of(tuple(records.columns))

@@ -64,7 +64,7 @@ def find_candidates(
     cast = np.append(peer_keys, link_keys)
     strength = np.append(peer_strength, link_strength)
 
-    strongest = _strongest(cast, np.maximum(strength, 0))
+    strongest = _strongest(cast, strength)
     keys = strongest if also is None else np.union1d(strongest, also)
     backed = np.isin(keys, strongest)
     counted = np.isin(peer_keys, keys)
@@ -90,9 +90,10 @@ def _ballots(index: Index, votes: Votes) -> tuple[np.ndarray, np.ndarray]:
 
 def _strongest(cast: np.ndarray, strength: np.ndarray) -> np.ndarray:
     keys, places = np.unique(cast, return_inverse=True)
-    order = np.lexsort((-np.bincount(places, strength), keys >> 32))
+    totals = np.bincount(places, strength)
+    order = np.lexsort((-totals, keys >> 32))
     ranks = np.arange(len(keys)) - np.searchsorted(keys >> 32, keys >> 32)
-    return np.sort(keys[order[ranks < CANDIDATES]])
+    return np.sort(keys[order[(ranks < CANDIDATES) & (totals[order] > 0)]])
 
 
 def _totals(keys: np.ndarray, cast: np.ndarray, weights: np.ndarray) -> np.ndarray:

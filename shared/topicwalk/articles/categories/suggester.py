@@ -99,7 +99,7 @@ class Suggester:
         if page.error or page.wikitext is not None or article >= 0:
             return page.error
         if page.title:
-            return f"{unknown_title(self.pack, page.title)}; for a new one, give its wikitext"
+            return f"{unknown_title(page.title)}; for a new one, give its wikitext"
         return "no field 'title' or 'wikitext'"
 
     def _prepare(self, pages: list[Page]) -> tuple[Queries, list[np.ndarray]]:

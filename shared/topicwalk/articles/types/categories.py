@@ -1,6 +1,7 @@
 """Giving each page its categories, and choosing the pages that can be trained or scored on."""
 
 import logging
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
@@ -51,7 +52,7 @@ def _looked_up(pages: list[Page], pack: Pack) -> Iterator[Page]:
     found = (names[start:end] for start, end in pairwise(memberships.offsets.tolist()))
     for page, article in zip(pages, articles.tolist(), strict=True):
         if article < 0:
-            yield replace(page, error=unknown_title(pack, page.title))
+            yield replace(page, error=unknown_title(page.title))
         else:
             yield replace(page, categories=next(found))
 
@@ -77,12 +78,21 @@ def labelled(batches: Iterable[list[Page]], keep_unknown: bool = False) -> list[
             f"no page has categories{cause}: give a field 'categories', "
             "a pack to look titles up in (--pack), or a CirrusSearch dump (--pages)"
         )
+    _warn_of_near_twins({name for page in typed for name in page.types})
     if len(typed) < len(pages):
         _log.warning(f"Left out {len(pages) - len(typed):,} of {len(pages):,} pages: no type.")
     if bare:
         fate = "Kept" if keep_unknown else "Left out"
         _log.warning(f"{fate} {len(bare):,} of {len(pages):,} pages with no categories{cause}.")
     return typed if keep_unknown else [page for page in typed if page.categories]
+
+
+def _warn_of_near_twins(types: set[str]) -> None:
+    seen: dict[str, str] = {}
+    for name in sorted(types):
+        twin = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if twin != name:
+            _log.warning(f"{twin!r} and {name!r} count as two types. If they are one, respell one.")
 
 
 def training_pages(pages: Iterable[PageLike], pack: Pack | None) -> list[Page]:

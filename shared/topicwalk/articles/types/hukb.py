@@ -32,12 +32,17 @@ class Hukb:
 
     @staticmethod
     def train(
-        pages: Sequence[Page], language: str, pack: Pack | None, run: int, carried: list[Rule]
+        pages: Sequence[Page],
+        language: str,
+        pack: Pack | None,
+        run: int,
+        min_precision: float,
+        carried: list[Rule],
     ) -> Hukb:
         """The paper gives neither ratio, so a fifth of the pages chooses them."""
 
         def learn(examples: Sequence[Page]) -> Hukb:
-            rules = learn_rules(examples, language, pack) + carried
+            rules = learn_rules(examples, language, pack, min_precision) + carried
             return Hukb([rule for rule in rules if rule.list != LEFT_OUT[run]], run)
 
         model = learn(pages)
@@ -74,7 +79,7 @@ class Hukb:
 
     def _fitting(self, list_: str, patterns: Callable[[str], list[str]], name: str) -> list[Rule]:
         rules = self._by_part[list_]
-        return [rules[pattern] for pattern in patterns(name) if pattern in rules] if rules else []
+        return list(filter(None, map(rules.get, patterns(name)))) if rules else []
 
     def matches(self, category: str) -> list[Rule]:
         """The rules that hold for a category. If its bigrams disagree, none of them does."""
@@ -123,7 +128,7 @@ def _precision(rule: Rule) -> float:
 def _votes(rules: list[Rule], uniqueratio: float, subratio: float) -> dict[str, float]:
     """What one category gives to each type."""
     votes: dict[str, float] = {}
-    lists = len({rule.list for rule in rules})
+    lists = len({rule.list for rule in rules}) if len(rules) > 1 else 1
     for rule in rules:
         if rule.precision > UNIQUE_PRECISION and rule.list not in ("bigram", "substring"):
             weight = uniqueratio

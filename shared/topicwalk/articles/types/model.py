@@ -15,7 +15,7 @@ from topicwalk.articles.types import store
 from topicwalk.articles.types.categories import checked, labelled, training_pages, with_categories
 from topicwalk.articles.types.hukb import CONCEPT, LEFT_OUT, Hukb
 from topicwalk.articles.types.learned import Learned
-from topicwalk.articles.types.rules import Rule
+from topicwalk.articles.types.rules import MIN_PRECISION, Rule
 from topicwalk.articles.types.scores import Scores
 from topicwalk.errors import LimitError, OptionsError
 from topicwalk.pack import Pack, open_pack
@@ -45,18 +45,21 @@ class TypeModel:
         pack: str | Pack | None = None,
         language: str | None = None,
         run: int = 1,
+        min_precision: float = MIN_PRECISION,
         carried: Sequence[Rule] = (),
     ) -> TypeModel:
         """Learn from pages with `types`, and with `categories` or a `title` that the pack has.
 
-        `run` and `carried`, which `langlinks.carry` makes, belong to the method `hukb`.
+        The last three options belong to the method `hukb`. `langlinks.carry` makes `carried`.
         """
         if method not in get_args(Method):
             raise OptionsError(f"method must be learned or hukb, not {method!r}")
         if run not in LEFT_OUT:
             raise OptionsError(f"run must be 1, 2 or 3, not {run!r}")
-        if method == "learned" and (run != 1 or carried):
-            raise OptionsError("runs and carried rules belong to the method 'hukb'")
+        if not 0 < min_precision <= 1:
+            raise OptionsError(f"min_precision must be above 0 and at most 1, not {min_precision}")
+        if method == "learned" and (run != 1 or min_precision != MIN_PRECISION or carried):
+            raise OptionsError("run, min_precision and carried rules belong to the method 'hukb'")
         pack = _opened(pack)
         language = (language or (pack.manifest.language if pack else "en")).lower()
         hidden = pack.hidden.to_list() if pack else []
@@ -67,7 +70,8 @@ class TypeModel:
         facts = language, len(examples), types, hidden, pack.name if pack else None
         if method == "learned":
             return TypeModel(*facts, learned=Learned.train(examples))
-        return TypeModel(*facts, hukb=Hukb.train(examples, language, pack, run, list(carried)))
+        hukb = Hukb.train(examples, language, pack, run, min_precision, list(carried))
+        return TypeModel(*facts, hukb=hukb)
 
     @staticmethod
     def load(model: str | Path) -> TypeModel:

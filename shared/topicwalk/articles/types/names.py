@@ -1,6 +1,7 @@
 """The parts of a category's name that HUKB's rules match."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from topicwalk.articles.spelling import MAX_NAME, PREPOSITIONS
@@ -19,6 +20,7 @@ def words(name: str) -> list[str]:
     return name.split() if name.isascii() else _TOKEN.findall(name)
 
 
+@lru_cache(maxsize=1)  # Bigrams and sets ask for the same name in turn.
 def _generic_words(name: str) -> list[str]:
     return [_NUMBER.sub("<num>", word) if word[0].isdigit() else word for word in words(name)]
 
@@ -40,8 +42,10 @@ def sets(name: str) -> list[str]:
 
     These are the endings of its head phrase, which stands before the first preposition.
     """
-    parts = _generic_words(_QUALIFIER.sub("", name[:MAX_NAME]))
-    cut = next((at for at in range(1, len(parts)) if parts[at] in _PREPOSITIONS), len(parts))
+    parts = _generic_words(_QUALIFIER.sub("", name[:MAX_NAME]) if "(" in name else name)
+    cut = min(1, len(parts))
+    while cut < len(parts) and parts[cut] not in _PREPOSITIONS:
+        cut += 1
     return [" ".join(parts[start:cut]) for start in range(cut)]
 
 

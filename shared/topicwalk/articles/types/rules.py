@@ -35,7 +35,8 @@ class Rule(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 class Examples:
     """The training pages that have exactly one type, by category."""
 
-    def __init__(self, pages: Sequence[Page]) -> None:
+    def __init__(self, pages: Sequence[Page], min_precision: float) -> None:
+        self._min_precision = min_precision
         single = [page for page in pages if len(page.types) == 1]
         self._types = [page.types[0] for page in single]
         self._sizes = Counter(self._types)
@@ -54,7 +55,7 @@ class Examples:
         """Whether the types in `pool` are precise and frequent enough among `total` pages."""
         support = sum(count for _, count in pool)
         needed = min(MIN_SUPPORT, sum(self._sizes[type_] for type_, _ in pool) / 5)
-        return support > 0 and support >= needed and support / total >= MIN_PRECISION
+        return support > 0 and support >= needed and support / total >= self._min_precision
 
     def rule(self, list_: str, pattern: str, categories: Iterable[str]) -> Rule | None:
         tally = self.tally(categories)
@@ -135,9 +136,11 @@ def expanded(examples: Examples, originals: list[Rule], pack: Pack) -> list[Rule
     return list(rules.values())
 
 
-def learn_rules(pages: Sequence[Page], language: str, pack: Pack | None) -> list[Rule]:
+def learn_rules(
+    pages: Sequence[Page], language: str, pack: Pack | None, min_precision: float = MIN_PRECISION
+) -> list[Rule]:
     """Every list but the language links. Expansion needs the pack's category graph."""
-    examples = Examples(pages)
+    examples = Examples(pages, min_precision)
     originals = by_pattern(examples, "original", lambda category: [category])
     english = language in ("en", "simple")
     return [
