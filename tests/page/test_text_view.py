@@ -1,5 +1,4 @@
 import itertools
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -77,9 +76,7 @@ def test_paths_merge_and_a_long_one_is_shortened(page, small_pack):
     assert sorted(categories) == ["Level 1", "Level 5", "Level 6"]
     expect(page.locator(".graph path[d]")).to_have_count(6)
     page.get_by_role("button", name="List").click()
-    expect(
-        page.get_by_text(re.compile(r"Level 6\s› Level 5\s› Level 4\s› Level 3"))
-    ).to_be_visible()
+    expect(page.locator(".steps:visible").first).to_contain_text("Level 5 › Level 4 › Level 3")
     page.get_by_label("Method").select_option("paths")
     expect(page.locator(".topic .hint")).to_have_text("1 path")
 

@@ -19,7 +19,7 @@ export function drawGraph(frame, paths) {
   const { nodes, edges, columns } = layOut(paths);
   const lines = document.createElementNS(SVG, "svg");
   const grid = el("div.graph", {}, lines, ...nodes.map((node) => (node.box = box(node, columns))));
-  grid.style.gridTemplateColumns = `fit-content(25%) repeat(${columns - 1}, auto)`;
+  grid.style.gridTemplateColumns = `fit-content(25%) repeat(${columns - 1}, minmax(min-content, auto))`;
   for (const edge of edges) {
     edge.line = lines.appendChild(document.createElementNS(SVG, "path"));
     edge.line.classList.add(edge.topic.colour);

@@ -63,7 +63,8 @@ async function watch(id) {
       const topics = charted ? (await getSummary(id, signal)).topics : [];
       const first = !current;
       render(job, topics);
-      if (first) reveal();
+      if (needsColumns(job)) byId("reading").open = true;
+      if (first || job.error) reveal();
       if (!isActive(job)) return await finish(job, signal);
     } catch (error) {
       if (signal.aborted) return;
@@ -82,7 +83,6 @@ function reveal() {
 
 async function finish(job, signal) {
   hooks.onChange();
-  if (needsColumns(job)) byId("reading").open = true;
   if (!job.counts.error) return;
   const bad = (await firstRows(job.id, ROWS_SEARCHED, signal)).find((row) => row.error);
   const first = bad ? ` The first: ${bad.error}` : "";
