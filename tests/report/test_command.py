@@ -101,7 +101,7 @@ def test_a_png_says_when_its_font_lacks_characters():
 @pytest.mark.parametrize(
     ("arguments", "output", "message"),
     [
-        (["--by", "site"], "a.html", "they have 'year', 'body'.*--keep 'site'"),
+        (["--by", "site"], "a.html", "it has 'year', 'body'.*--keep 'site'"),
         ([], "results.jsonl", "must end in .html"),
         ([], "missing/a.html", "does not exist"),
     ],
@@ -118,6 +118,8 @@ def test_wrong_options(arguments, output, message):
         b'{"id": "1", "text": "An input, not a result"}\n',
         b'{"id": "1", "status": "ok", "topics": ["Law"]}\n',
         to_lines(RESULTS)[:-20],
+        to_lines(RESULTS).replace(b"0.75", b"NaN"),
+        to_lines(RESULTS).replace(b"0.25", b"Infinity"),
     ],
 )
 def test_what_is_not_results_leaves_the_last_report_alone(tmp_path, content):

@@ -77,6 +77,11 @@ def test_groups_are_in_natural_order_and_a_number_is_its_text():
     ]
 
 
+def test_a_name_is_one_group_however_its_accents_are_stored():
+    corpus = read_corpus([[row(city="Zu\u0308rich"), row(city="Z\u00fcrich")]], "city")
+    assert list(corpus.groups) == ["Zürich"]
+
+
 def test_too_many_groups_are_refused_before_the_rest_is_read():
     batches = iter([[row(n=n) for n in range(MAX_GROUPS + 1)], ["unread"]])
     with pytest.raises(LimitError, match="coarser column"):

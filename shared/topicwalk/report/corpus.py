@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -59,16 +61,23 @@ def read_corpus(batches: Iterable[Sequence[Mapping[str, Any]]], by: str | None =
                     )
     if not whole.statuses:
         raise InputError("there are no results to chart: the file has no rows")
+    for name, total in whole.topics.items():
+        if not math.isfinite(total.score):
+            raise InputError(f"a score of the topic {name!r} is not a finite number")
     return Corpus(whole, by, {value: groups[value] for value in sorted(groups, key=_natural)})
 
 
 def _results(rows: Sequence[Mapping[str, Any]]) -> list[Result]:
-    try:
-        return msgspec.convert(rows, list[Result])
-    except msgspec.ValidationError as error:
-        raise InputError(
-            f"these are not results as `topicwalk classify` or a job writes them: {error}"
-        ) from None
+    results = []
+    for row in rows:
+        try:
+            results.append(msgspec.convert(row, Result))
+        except msgspec.ValidationError as error:
+            raise InputError(
+                f"the row with id {row['id']!r} is not a result ({error}); give a file that "
+                "`topicwalk classify` or a job wrote"
+            ) from None
+    return results
 
 
 def _total(results: list[Result]) -> Group:
@@ -88,16 +97,19 @@ def _split(results: list[Result], by: str) -> dict[str, list[Result]]:
     for result in results:
         kept = result.kept or {}
         if column not in kept:
-            column = _kept_column(list(kept), by)
-        members[_cell(kept[column]).strip() or NO_VALUE].append(result)
+            column = _kept_column(result, by)
+        value = unicodedata.normalize("NFC", _cell(kept[column]).strip())
+        members[value or NO_VALUE].append(result)
     return members
 
 
-def _kept_column(columns: list[str], name: str) -> str:
+def _kept_column(result: Result, name: str) -> str:
+    columns = list(result.kept or {})
     if (column := find_column(columns, name)) is None:
-        others = f"they have {listing(columns)}" if columns else "they have no input columns"
+        others = f"it has {listing(columns)}" if columns else "it has no input columns"
         raise OptionsError(
-            f"the results have no column {name!r} ({others}); classify with --keep {name!r}"
+            f"the result with id {result.id!r} has no column {name!r} ({others}); "
+            f"classify with --keep {name!r}"
         )
     return column
 
