@@ -25,6 +25,7 @@ LINES = [json.dumps(row, ensure_ascii=False) for row in ROWS]
         ("a.jsonl", "\n".join(LINES).encode("utf-16")),
         ("a.jsonl", "".join(f"\ufeff{line}\n" for line in LINES)),
         ("a.jsonl", "```json\n// saved\n" + ",\n".join(LINES) + "\n```"),
+        ("a.jsonl", "\n".join(line[:-1] + ", }" for line in LINES)),
         ("a.jsonl", json.dumps(ROWS)),
         ("a.json", "\n".join(LINES)),
         ("a.json", "\ufeff" + json.dumps(ROWS, indent=2)),

@@ -89,6 +89,8 @@ def _decode_leniently(line: bytes, number: int, records: Records) -> None:
     text = decode_part(line).strip("\ufeff\x1a\x1e \t\r\n").removesuffix(",")
     if not text or text.startswith(("//", "```")):
         return
+    if text.endswith("}"):
+        text = text[:-1].rstrip().removesuffix(",") + "}"
     try:
         value = json.loads(text, strict=False)
         if "\\ud" in text.lower():
