@@ -34,7 +34,8 @@ def read_results(inputs: "Inputs") -> Iterator[list[dict[str, Any]]]:
                     f"{records.place(index)} is not a result; give a file that "
                     "`topicwalk classify` or a job wrote"
                 ) from None
-        yield rows
+        if rows:
+            yield rows
 
 
 def _result(row: dict[str, Any], guarded: bool) -> dict[str, Any]:
