@@ -6,7 +6,7 @@ import { percent } from "./format.js";
 const MOST_PATHS = 12;
 const WEAKEST = 0.04; // Of the strongest path's share.
 
-/** The strongest paths in the order of their topics. Every topic keeps its best one. */
+/** The strongest paths in the order of their topics. A topic's best goes before any other. */
 export function strongestPaths(topics, entities) {
   const articles = new Map(entities.map(({ text, article }) => [text, article]));
   const all = topics.flatMap((topic) =>
