@@ -89,7 +89,7 @@ def _print_protocol(results: list[CategoryResult]) -> None:
     )
     summary = summarize(results)
     for key, heading, title in (
-        ("features", "Features", f"Means of {len(results)} categories, by logistic regression"),
+        ("features", "Features", "Means over these categories, by logistic regression"),
         ("learners", "Learner", f"Learners, on {PAPER}"),
     ):
         means = [(name, *astuple(measures)) for name, measures in summary[key].items()]

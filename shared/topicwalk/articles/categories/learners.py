@@ -11,7 +11,6 @@ from topicwalk.extras import require
 
 GRID_LOG_C = (-3, 0, 3, 6, 9)
 GRID_LOG_GAMMA = (-11, -8, -5, -2, 1)
-_SELECTION_FOLDS = 5
 _PATIENCE = 15
 
 
@@ -49,7 +48,7 @@ def search_grid(sample: Sample, names: Sequence[str]) -> list[list[float]]:
 
 def select_features(sample: Sample, names: Sequence[str]) -> list[str]:
     def merit(subset: list[str]) -> float:
-        return sample.validate(logistic_regression, subset, folds=_SELECTION_FOLDS).f1
+        return sample.validate(logistic_regression, subset).f1
 
     return best_first(names, merit)
 

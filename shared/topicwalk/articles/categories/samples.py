@@ -62,13 +62,11 @@ class Sample:
             tables.append(np.column_stack([*columns.values(), peers(known)]))
         return Sample(labels, folds, [*columns, *PEER_NAMES], np.array(tables))
 
-    def validate(
-        self, learner: Learner, names: Sequence[str], size: int | None = None, folds: int = FOLDS
-    ) -> Measures:
-        """Cross-validate on the first `size` articles. Fewer `folds` test only a part of them."""
+    def validate(self, learner: Learner, names: Sequence[str], size: int | None = None) -> Measures:
+        """Cross-validate on the first `size` articles."""
         columns = [self.names.index(name) for name in names]
         labels, right, given, wanted = self.labels[:size], 0, 0, 0
-        for fold in range(folds):
+        for fold in range(FOLDS):
             features, held = self.features[fold, :size][:, columns], self.folds[:size] == fold
             predicted = learner(features[~held], labels[~held], features[held])
             right += int(np.sum(predicted & labels[held]))
