@@ -154,7 +154,7 @@ def large_graph(size, folder):
     with server.serving():
         source = Neo4jGraph(pack)
         steps["Read the graph"] = timed(source.graph, server)
-        steps["Open it in another process"] = timed(Neo4jGraph(pack).graph, server)
+        steps["Open it from the cache"] = timed(Neo4jGraph(pack).graph, server)
         steps["Check for edits"] = min((timed(source.graph) for _ in range(9)), key=lambda t: t[1])
     assert np.array_equal(steps["Read the graph"][0].parents.targets, pack.parents.targets)
     print(f"{size:,} categories and {len(pack.parents.targets):,} edges.\n")

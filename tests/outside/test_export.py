@@ -80,3 +80,8 @@ def test_an_interrupted_export_leaves_the_old_file(pack, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_triples(pack, tmp_path / "wiki.nt", replace=True, progress=interrupt)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_triples_keep_the_credits_of_the_starter(tmp_path):
+    export("--to", "ntriples", "-o", tmp_path / "starter.nt")
+    assert "CC BY-SA" in (tmp_path / "starter.nt").read_text(encoding="utf-8").partition("\n<")[0]

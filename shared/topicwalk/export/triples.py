@@ -39,6 +39,7 @@ def write_triples(
 ) -> dict[str, int]:
     """An ending such as .gz or .bz2 compresses the file."""
     with drafting([path], replace) as (draft,), xopen(draft, "wb", threads=0) as file:
+        file.write(_credits(pack).encode())
         relations = _relations(pack)
         done, total = 0, sum(len(relation.pairs[0]) for relation in relations)
         for relation in relations:
@@ -47,6 +48,12 @@ def write_triples(
                 done += len(lines)
                 progress(done, total)
     return {"triples": total}
+
+
+def _credits(pack: Pack) -> str:
+    """The pack's notes name its sources and their licences, which travel with the data."""
+    about = "\n".join([f"Exported by topicwalk from {pack.manifest.source}", *pack.manifest.notes])
+    return "".join(f"# {line}\n" for line in about.splitlines())
 
 
 def _relations(pack: Pack) -> list[_Relation]:
