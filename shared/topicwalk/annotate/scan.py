@@ -133,7 +133,7 @@ def _scan_text(
         if shape & WORDLIKE and (not shape & CAPITAL or shape & _SHOUTED):
             plain += 1
             unknown += first >= next_word and (first >= next_link or not shape & CAPITAL)
-    if search.own_language and unknown >= _FEWEST_UNKNOWN and 2 * unknown > plain:
+    if search.own_language and unknown >= _FEWEST_UNKNOWN and 2 * unknown >= plain:
         return start
     return choose_articles(linker, links, linked, tokens, count, found, start, at) if linked else at
 
