@@ -19,7 +19,10 @@ def test_texts_stream_in_and_results_stream_out(gateway):
 
 
 def test_a_topics_file_too_long_for_a_url(gateway, corpus, tmp_path):
-    topics = {"Law": {"keywords": [f"keyword{n}" for n in range(1000)]}, "Music": None}
+    topics = {
+        "Law": {"keywords": [f"keyword{n}" for n in range(1000)]},
+        "Music": {"categories": ["Music"]},
+    }
     (tmp_path / "topics.json").write_text(json.dumps({"topics": topics}))
     job = gateway.client().wait(gateway.client().submit(corpus, topics=tmp_path / "topics.json"))
     expected = undisturbed(corpus, topics={"topics": topics})

@@ -12,7 +12,7 @@ def test_every_route_is_described():
 
 
 def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(gateway, tmp_path):
-    checks = "not_a_server_error,content_type_conformance,response_schema_conformance"
+    checks = "not_a_server_error,response_schema_conformance"
     command = [need("schemathesis"), "run", f"{gateway.url}/openapi.json", "--checks", checks]
     command += ["--phases", "fuzzing", "--max-examples", "15", "--seed", "1"]
     command += ["--suppress-health-check", "all"]

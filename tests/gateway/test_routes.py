@@ -11,7 +11,6 @@ from support.articles import typed_rows, wiki_pack
 from support.packs import make_pack
 from support.services import rows, undisturbed
 from topicwalk import Classifier
-from topicwalk.articles.types import store as models
 from topicwalk.articles.types.model import TypeModel
 from topicwalk.documents import ReadOptions
 from topicwalk.results import from_lines
@@ -181,7 +180,7 @@ def test_topics(gateway):
 
 
 def test_categories_and_types_at_once_and_as_jobs(gateway, tmp_path):
-    TypeModel.train(typed_rows()).save(models.model_path("kinds"))
+    TypeModel.train(typed_rows()).save("kinds")
     cases = [
         ("categories", {"pack": wiki_pack(tmp_path).name}, {"title": "Stray"}, "Birds"),
         ("types", {"model": "kinds"}, {"categories": ["Cities in Peru"]}, "city"),

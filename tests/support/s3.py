@@ -80,7 +80,12 @@ def s3_server(folder):
     flags |= {"volume.minFreeSpacePercent": 0, "master.raftHashicorp": "true"}
     flags |= {"master.electionTimeout": "200ms", "master.heartbeatInterval": "100ms"}
     flags |= {"filer.localSocket": folder / "f.sock", "s3.localSocket": folder / "s.sock"}
-    command = [need("weed"), "server", *(f"-{name}={value}" for name, value in flags.items())]
+    command = [
+        need("weed"),
+        "-logtostderr=true",
+        "server",
+        *(f"-{name}={value}" for name, value in flags.items()),
+    ]
     with Cluster(folder) as cluster:
         cluster.run("weed", command, ports["s3.port"]).ready()
         relay = Relay(ports["s3.port"])

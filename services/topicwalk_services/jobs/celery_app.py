@@ -1,6 +1,6 @@
 """What gateways and workers agree on in Redis. All of it may vanish at any time.
 
-Celery's own redelivery is not relied on: it is slow, repeats long tasks, and never gives up on a
+Celery's own redelivery is switched off: it is slow, repeats long tasks, and never gives up on a
 task that kills its worker. The coordinator sends again what has gone silent.
 """
 
@@ -66,6 +66,8 @@ def make_app(url: str) -> Celery:
         worker_redirect_stdouts=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options={**_SOCKETS, "max_retries": 0},
+        # With acknowledgements kept in Redis, one that fails in an outage holds its place for
+        # ever, and the worker takes no more tasks.
+        broker_transport_options={**_SOCKETS, "max_retries": 0, "ack_emulation": False},
     )
     return app

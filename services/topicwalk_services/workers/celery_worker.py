@@ -6,11 +6,13 @@ import secrets
 import socket
 import threading
 import time
+import warnings
 from contextlib import suppress
 from typing import Any
 
 import msgspec
 from celery import signals
+from celery.exceptions import CPendingDeprecationWarning
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from redis import RedisError
@@ -118,6 +120,7 @@ def run_worker(url: str, settings: Settings, kinds: list[str]) -> int:
     """Work until SIGTERM, and return the exit code."""
     import topicwalk.pipeline  # noqa: F401  Imported before the fork, so that it is shared.
 
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     app = shared.make_app(url)
     app.conf.worker_consumer = f"{__name__}:PromptConsumer"
     process = functools.cache(lambda: _Process(url, settings, kinds))

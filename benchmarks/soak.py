@@ -1,0 +1,95 @@
+"""Kills a process at random, again and again, during one job, and checks every row."""
+
+import hashlib
+import random
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from benchmarks.cluster import STAGES, TOPICWALK, Cluster, Service, until
+from benchmarks.common import TWEET, parser, print_table
+from benchmarks.jobs import write_corpus
+from topicwalk.client import Client, Job
+from topicwalk.errors import ServiceError
+
+
+def digest(blocks: Iterable[bytes]) -> tuple[int, str]:
+    rows, hashed = 0, hashlib.sha256()
+    for block in blocks:
+        rows += block.count(b"\n")
+        hashed.update(block)
+    return rows, hashed.hexdigest()
+
+
+def done(client: Client, job: Job) -> int:
+    with suppress(ServiceError):
+        status = client.status(job, wait=0.05)
+        assert status["state"] in ("queued", "running", "succeeded"), status
+        return status["counts"]["done"]
+    return 0
+
+
+def strike(service: Service, rng: random.Random) -> str:
+    """Kill a whole service and start it again, or kill only one of a worker's processes."""
+    children = service.family()[1:]
+    if children and rng.random() < 0.5:
+        with suppress(psutil.NoSuchProcess):
+            rng.choice(children).kill()
+        return f"a process of the {service.name}"
+    service.kill()
+    service.start()
+    return service.name
+
+
+def soak(cluster: Cluster, corpus: Path, count: int, kills: int, rng: random.Random) -> Job:
+    cluster.redis()
+    for stage in STAGES:
+        cluster.worker(stage)
+    client = cluster.gateway().client()
+    job, victims, stalls = client.submit(corpus), Counter[str](), Counter[str]()
+    step = int(0.9 * count / kills)
+    for mark in range(step, step * kills + 1, step):
+        until(lambda mark=mark: done(client, job) >= mark, 600)
+        time.sleep(rng.random() * 0.05)
+        before = done(client, job)
+        assert before < count, "the job ended before the last kill: use more documents"
+        victim, struck = strike(rng.choice(cluster.services), rng), time.monotonic()
+        # Chunks that were under way may still end, so only rows beyond the window count as motion.
+        beyond = min(before + 8 * int(cluster.settings["chunk_documents"]), count)
+        until(lambda beyond=beyond: done(client, job) >= beyond, 600)
+        victims[victim] += 1
+        stalls[victim] = max(stalls[victim], time.monotonic() - struck)
+    table = [[name, victims[name], f"{stalls[name]:.1f}"] for name in sorted(victims)]
+    print_table(["Killed", "Times", "Longest time until 8 more chunks were done, s"], table)
+    return client.wait(job)
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--documents", type=int, default=5_000_000)
+    arguments.add_argument("--kills", type=int, default=50)
+    arguments.add_argument("--seed", type=int, default=1)
+    chosen = arguments.parse_args()
+    count, rng = chosen.documents, random.Random(chosen.seed)
+    chunk = max(1, count // chosen.kills // 20)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Cluster(Path(folder), chunk_documents=chunk) as cluster,
+    ):
+        corpus = write_corpus(Path(folder, "corpus.jsonl"), chosen.data, TWEET, count)
+        job = soak(cluster, corpus, count, chosen.kills, rng)
+        got = digest(cluster.services[-1].client().download(job))
+        with subprocess.Popen([*TOPICWALK, "classify", corpus], stdout=subprocess.PIPE) as run:
+            expected = digest(iter(lambda: run.stdout.read(1 << 20), b""))
+    print_table(["Run", "Rows", "SHA-256"], [["the job", *got], ["`classify`", *expected]])
+    assert got == expected and got[0] == count, "the job's rows differ from those of `classify`"
+
+
+if __name__ == "__main__":
+    main()
