@@ -9,10 +9,10 @@ import platformdirs
 from recipe import sources, tables, taxonomy, vocabulary
 from recipe.anchors import anchors_of, plausible
 from recipe.entries import gather_entries
-from recipe.judges import LARGE_MODEL, SMALL_MODEL, Expectation, Likeness
+from recipe.judges import LANGUAGE_MODELS, LARGE_MODEL, SMALL_MODEL, Expectation, Likeness
 from recipe.placement import WordPlacer, article_categories
 from recipe.relations import Relations
-from recipe.teacher import Embedder
+from recipe.teacher import Embedder, Predictor
 from recipe.wordnet import WordNet
 from topicwalk.pack.starter import TABLES
 
@@ -30,8 +30,9 @@ def make_tables(categories: list[taxonomy.Category], cache: Path, folder: Path) 
     relations = Relations(entries, len(categories), articles, wordnet)
 
     likeness = Likeness(entries, categories, articles, relations, embedders)
-    expectation = Expectation(entries, categories, cache)
-    weights = WordPlacer(entries, relations, likeness, expectation, wordnet).weights()
+    predictors = [Predictor(name, ending, cache) for name, ending in LANGUAGE_MODELS.items()]
+    expectations = [Expectation(entries, categories, predictor) for predictor in predictors]
+    weights = WordPlacer(entries, relations, likeness, expectations, wordnet).weights()
     memberships = article_categories(entries, categories, relations, likeness)
 
     tables.write_table(folder, "words", tables.word_rows(entries, weights, categories))

@@ -33,6 +33,14 @@ class Entry:
     def is_function_word(self) -> bool:
         return self.text in FUNCTION_WORDS
 
+    @property
+    def is_accidental(self) -> bool:
+        """Matching ignores case, so "A-list" and "The Who" would mostly be found by mistake."""
+        words = WORD.findall(self.text)
+        if len(words) == 2 and words[0] in ("a", "an", "the"):
+            return True
+        return len(words) > 1 and all(w in FUNCTION_WORDS and len(w) > 1 for w in words)
+
 
 class Entries(list[Entry]):
     """Phrases that topicwalk's matching cannot tell apart are one entry."""

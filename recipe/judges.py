@@ -1,7 +1,6 @@
 """The teachers' opinions on which categories an entry, an article or a definition belongs to."""
 
 import random
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +13,12 @@ from recipe.teacher import Embedder, Predictor, unit
 from recipe.vocabulary import zipf
 
 LARGE_MODEL, SMALL_MODEL = "all-mpnet-base-v2", "all-MiniLM-L6-v2"
+LANGUAGE_MODELS = {
+    "openai-community/gpt2": "I have a question about the new one, and how to use a",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": (
+        "They said that the two of them can be the first to get a"
+    ),
+}
 SMALL_MODEL_SAY = 0.6
 RELATIVE_SAY = 0.5  # Of a form's lemma, and of the article that a name stands for.
 DESCRIPTION_SAY = 0.6  # Of a category read as one text, beside the mean of its terms.
@@ -58,13 +63,12 @@ class Likeness:
 
 
 class Expectation:
-    """How much more the language model expects a word under a category than under the others.
+    """How much more a language model expects a word under a category than under the others.
 
     It is known for the words that are one token, and counted in standard deviations.
     """
 
-    def __init__(self, entries: Entries, categories: list[Category], cache: Path) -> None:
-        predictor = Predictor(cache)
+    def __init__(self, entries: Entries, categories: list[Category], predictor: Predictor) -> None:
         subjects = [(c.name, random.Random(0).sample(c.terms, len(c.terms))) for c in categories]
         states = predictor.expectations(subjects)
         states -= states.mean(axis=0)

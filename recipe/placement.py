@@ -16,14 +16,14 @@ from recipe.wordnet import WordNet
 
 # The shares of the opinions on a word's categories.
 EXPECTED, ALIKE, LISTED, IN_LEADS, IN_DEFINITIONS, NAMED = 0.33, 0.15, 0.17, 0.15, 0.14, 0.07
-WORD_TEMPERATURE = 0.08
+ALIKE_TEMPERATURE, EXPECTED_TEMPERATURE = 0.08, 0.8
 FEW_USES = 2  # A word with this many uses gets half of their share.
 FORM_OF_TERM = 0.8
 USUAL_EXPECTATION = 4.0
 
 # How many categories are kept from each Zipf frequency on. The table's size sets these.
-KEPT_CATEGORIES = {0.0: 6, 2.8: 16, 3.6: 56}
-KEPT_FOR_PHRASES = 7
+KEPT_CATEGORIES = {0.0: 5, 2.5: 10, 3.2: 24, 3.8: 80}
+KEPT_FOR_PHRASES = 6
 SILENT_BELOW = 0.08
 WEIGHT_STEPS_PER_HALVING = 2  # Few distinct figures compress well.
 
@@ -38,11 +38,11 @@ class WordPlacer:
         entries: Entries,
         relations: Relations,
         likeness: Likeness,
-        expectation: Expectation,
+        expectations: list[Expectation],
         wordnet: WordNet,
     ) -> None:
         self._entries, self._relations, self._wordnet = entries, relations, wordnet
-        self._likeness, self._expectation = likeness, expectation
+        self._likeness, self._expectations = likeness, expectations
         inherited = FORM_OF_TERM * shares(relations.form_of) @ relations.listed_in
         self._listed = (relations.listed_in + inherited).minimum(1)
 
@@ -55,10 +55,11 @@ class WordPlacer:
     def _chunk(self, rows: slice) -> sparse.csr_array:
         entries, relations, likeness = self._entries[rows], self._relations, self._likeness
         cosines = likeness.entries[rows] @ likeness.categories.T
-        alike = softmax(cosines, WORD_TEMPERATURE)
-        known, figures = self._expectation.of(rows)
+        alike = softmax(cosines, ALIKE_TEMPERATURE)
+        known, figures = self._expected(rows)
         expected, highest = alike.copy(), np.full(len(entries), USUAL_EXPECTATION)
-        expected[known], highest[known] = softmax(figures, 1), figures.max(axis=1)
+        expected[known] = softmax(figures, EXPECTED_TEMPERATURE)
+        highest[known] = figures.max(axis=1)
         in_articles = IN_LEADS * shares(relations.used_in_lead[rows], FEW_USES)
         in_articles += NAMED * shares(relations.name_of[rows])
         in_definitions = IN_DEFINITIONS * shares(relations.used_in_definition[rows], FEW_USES)
@@ -80,6 +81,17 @@ class WordPlacer:
         strengths[(strengths < SILENT_BELOW) | [e.is_function_word for e in entries]] = 0
         kept = largest(chances, np.array([_room(entry) for entry in entries]))
         return _rounded(scaled(shares(kept), strengths))
+
+    def _expected(self, rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        """The entries that a language model knows, and the models' mean figures for them."""
+        sums = np.zeros((rows.stop - rows.start, len(self._likeness.categories)), np.float32)
+        counts = np.zeros(len(sums))
+        for expectation in self._expectations:
+            known, figures = expectation.of(rows)
+            sums[known] += figures
+            counts[known] += 1
+        known = np.flatnonzero(counts)
+        return known, sums[known] / counts[known, None]
 
     def _leaning(self, entry: Entry) -> float:
         """Log odds of being telling, from the kind of word alone."""

@@ -46,7 +46,8 @@ def word_rows(
     entries: list[Entry], weights: sparse.csr_array, categories: list[Category]
 ) -> Iterator[Row]:
     """In the order of the alphabet, so that forms of a word stand together and compress well."""
-    for number in sorted(range(len(entries)), key=lambda n: entries[n].text):
+    wanted = [number for number, entry in enumerate(entries) if not entry.is_accidental]
+    for number in sorted(wanted, key=lambda number: entries[number].text):
         entry, row = entries[number], slice(*weights.indptr[number : number + 2])
         pairs = sorted(zip(weights.indices[row].tolist(), weights.data[row].tolist(), strict=True))
         for category, weight in pairs:

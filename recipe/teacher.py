@@ -13,10 +13,7 @@ MAX_TOKENS = 48
 BATCH_TOKENS = 1536
 SHARD_TEXTS = 8000
 
-LANGUAGE_MODEL = "openai-community/gpt2"
 PROMPT_TOKENS = 56
-# What the language model expects at each place in this sentence depends on the prompt's subject.
-NEUTRAL_SENTENCE = ".\n\nI have a question about the new one, and how to use a"
 SKIPPED_PLACES = 3
 
 
@@ -102,11 +99,15 @@ class Embedder:
 
 
 class Predictor:
-    """A language model: it knows which words are used on a subject, in any of their senses."""
+    """A language model: it knows which words are used on a subject, in any of their senses.
 
-    def __init__(self, cache: Path) -> None:
-        self._model = Model(LANGUAGE_MODEL)
-        self._cache = VectorCache(cache / "gpt2", self._compute)
+    It reads a category's name and terms, and then `ending`, a sentence about nothing. What it
+    expects at each place in that sentence shows the subject.
+    """
+
+    def __init__(self, repository: str, ending: str, cache: Path) -> None:
+        self._model, self._ending = Model(repository), ending
+        self._cache = VectorCache(cache / Path(repository).name, self._compute)
 
     def expectations(self, subjects: Sequence[tuple[str, Sequence[str]]]) -> np.ndarray:
         """For each name and its terms, a vector. Its product with a word's is a logit."""
@@ -120,12 +121,12 @@ class Predictor:
             for spelling in (word.upper(), word.capitalize(), word):
                 if "Ġ" + spelling in tokens:  # The tokenizer's sign for a leading space.
                     found[number] = tokens["Ġ" + spelling]
-        vectors = self._model.network.wte.weight.detach().float().numpy()
+        vectors = self._model.network.get_input_embeddings().weight.detach().float().numpy()
         return np.array(list(found)), vectors[list(found.values())]
 
     def _compute(self, texts: list[str]) -> np.ndarray:
         tokenizer = self._model.tokenizer
-        ending = tokenizer(NEUTRAL_SENTENCE)["input_ids"]
+        ending = tokenizer(f".\n\n{self._ending}")["input_ids"]
         prompts = tokenizer([text.replace("\t", "\n\nTags: ") for text in texts])["input_ids"]
         rows = [[tokenizer.bos_token_id, *row[:PROMPT_TOKENS], *ending] for row in prompts]
         return self._model.mean_states(rows, SKIPPED_PLACES - len(ending))

@@ -25,6 +25,8 @@ OTHER_LANGUAGES = ("fr", "de", "es", "it", "pt", "nl", "sv", "pl", "tr", "id")
 WORD = re.compile(r"[^\W\d_]+")
 PLAIN_PHRASE = re.compile(r"[a-z]+(?:[ -][a-z]+){1,2}")
 
+# Common enough on English pages to pass for words.
+PLACEHOLDERS = {"lorem", "ipsum", "dolor", "amet", "asdf", "blah", "xxx", "xyz", "foo"}
 CONTRACTIONS = [
     f"{verb}n't"
     for verb in "ai are ca could did do does had has have is must should was were wo would".split()  # noqa: SIM905
@@ -60,7 +62,7 @@ def single_words(wordnet: WordNet, titles: set[str]) -> list[str]:
         return zipf(word) >= floor and foreignness(word) < MOSTLY_FOREIGN
 
     candidates = (w for w in get_frequency_dict("en") if w.isascii() and w.isalpha())
-    return list(filter(is_english, candidates))
+    return [word for word in candidates if is_english(word) and word not in PLACEHOLDERS]
 
 
 def set_phrases(

@@ -5,8 +5,8 @@ SOURCE = "topicwalk's starter tables"
 NOTES = (
     "This pack is not a Wikipedia export. A language model wrote its category graph, aliases and "
     "terms, in Wikipedia's style.",
-    "The categories of articles and words are model-labelled (all-mpnet-base-v2 and "
-    "all-MiniLM-L6-v2, Apache 2.0). Link counts are estimates.",
+    "The categories of articles and words are model-labelled (all-mpnet-base-v2, "
+    "all-MiniLM-L6-v2, GPT-2 and SmolLM2). Link counts are estimates.",
     "Article titles come from the vital articles of English Wikipedia, by its contributors "
     "(CC BY-SA 4.0), and their other names from DBpedia (CC BY-SA 3.0).",
     "The vocabulary draws on WordNet 3.0 (copyright 2006 Princeton University, WordNet licence) "

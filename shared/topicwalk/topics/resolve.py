@@ -1,5 +1,6 @@
 """From a topic's name to the categories and nodes that stand for it."""
 
+import math
 import re
 from dataclasses import dataclass, field
 
@@ -10,10 +11,21 @@ from topicwalk.strings import Strings
 from topicwalk.text.lexicon import find_all, spell
 
 _LIST_SEPARATOR = re.compile(r"\s*(?:,|/|&|\band\b|\bor\b)\s*", re.IGNORECASE)
-_WEAKEST_SEED = 0.15
+_WEAKEST_SEED = 0.2
 _MOST_SEEDS = 8
 _ARTICLE_SEED = 0.8  # An article's categories are wider than the article.
-_MODIFIER = 0.5  # In "World politics", the last word matters most.
+_SEED_CONTRAST = 1.5  # A seed brings all that is below it, so doubtful ones must fade.
+_AGREEMENT = 8.0  # For a category that every word of a name points to.
+_BREADTH = 0.2  # A name of several words seldom means a category with many subcategories.
+_LONGEST_RUN = 4
+_USUAL_SAY = 0.5
+# In "Finance news" or "Questions about dogs", these name the kind of text and not its subject.
+_KINDS_OF_TEXT = re.compile(
+    r"\b(?:news|topics?|questions?|issues?|problems?|stories|articles|posts|discussions?|tips"
+    r"|terms|advice|stuff|content|related|general|enquiry|enquiries|inquiry|inquiries)\b",
+    re.IGNORECASE,
+)
+_JOINTS = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")  # As in real_estate and RealEstate.
 
 
 @dataclass
@@ -58,11 +70,15 @@ def as_category(pack: Pack, graph: Graph, name: str) -> Meaning | None:
 def resolve_name(pack: Pack, graph: Graph, name: str) -> Meaning | None:
     """Try a category or alias, then an article or word, then the name's parts."""
     meaning = as_category(pack, graph, name)
-    if meaning and len(graph.inherited) and not any(map(graph.is_inherited, meaning.seeds)):
+    if not meaning:
+        return _by_parts(pack, graph, name)
+    if len(graph.inherited) and not any(map(graph.is_inherited, meaning.seeds)):
         # Words reach only the inherited graph, so the name must be found there too.
         seeds = (_by_parts(pack, graph, name) or Meaning()).seeds
         meaning.add(Meaning({c: 0.99 * w for c, w in seeds.items() if graph.is_inherited(c)}))
-    return meaning or _by_parts(pack, graph, name)
+    if not any(map(graph.find, _spellings(name.strip()))) and (word := _word(pack, name)) >= 0:
+        meaning.nodes.append(pack.first_word + word)  # It tells two aliases of a category apart.
+    return meaning
 
 
 def _spellings(name: str) -> list[str]:
@@ -74,7 +90,7 @@ def _spellings(name: str) -> list[str]:
 
 
 def _by_parts(pack: Pack, graph: Graph, name: str) -> Meaning | None:
-    parts = [part for part in _LIST_SEPARATOR.split(name) if part]
+    parts = [part for part in _LIST_SEPARATOR.split(name.replace("_", " ")) if part]
     if len(parts) > 1:
         meanings = [resolve_name(pack, graph, part) for part in parts]
         if all(meanings):
@@ -82,7 +98,12 @@ def _by_parts(pack: Pack, graph: Graph, name: str) -> Meaning | None:
             for meaning in filter(None, meanings):
                 whole.add(meaning)
             return whole
-    return _as_phrase(pack, name) or _by_words(pack, graph, name)
+    if meaning := _as_phrase(pack, name):
+        return meaning
+    for plainer in (_JOINTS.sub(" ", name), " ".join(_KINDS_OF_TEXT.sub("", name).split())):
+        if plainer and plainer != name and (meaning := resolve_name(pack, graph, plainer)):
+            return meaning
+    return _by_words(pack, graph, name)
 
 
 def _word(pack: Pack, phrase: str) -> int:
@@ -96,35 +117,67 @@ def _as_phrase(pack: Pack, name: str) -> Meaning | None:
     if article >= 0 and len(members := pack.memberships.row(article)):
         seeds = dict.fromkeys(members[~pack.maintenance[members]].tolist(), _ARTICLE_SEED)
         meaning.add(Meaning(seeds, [article], [f"article {pack.articles[article]}"]))
-    if word >= 0 and len(weights := pack.words.row_weights(word)):
-        seeds = dict(zip(pack.words.row(word).tolist(), weights.tolist(), strict=True))
-        meaning.add(Meaning(_strongest(seeds), [pack.first_word + word], [f"word {name}"]))
+    if weights := _word_weights(pack, word):
+        meaning.add(Meaning(_strongest(weights), [pack.first_word + word], [f"word {name}"]))
     return meaning if meaning.nodes else None
 
 
+def _word_weights(pack: Pack, word: int) -> dict[int, float]:
+    if word < 0:
+        return {}
+    categories, weights = pack.words.row(word), pack.words.row_weights(word)
+    return dict(zip(categories.tolist(), weights.tolist(), strict=True))
+
+
 def _by_words(pack: Pack, graph: Graph, name: str) -> Meaning | None:
-    """Add up what the longest known runs of words mean. One unknown word fails the name."""
+    """Join what the longest known runs of words mean. One unknown word fails the name."""
     spelled = spell(Strings.from_list([name]), pack.alphabet)
     starts, ends = spelled.token_starts.tolist(), spelled.token_ends.tolist()
-    whole, first = Meaning(), 0
+    parts, first = [], 0
     while first < len(starts):
-        for last in range(min(first + 4, len(starts)) - 1, first - 1, -1):
+        for last in range(min(first + _LONGEST_RUN, len(starts)) - 1, first - 1, -1):
             run = name[starts[first] : ends[last]]
-            if part := as_category(pack, graph, run) or _as_phrase(pack, run):
-                say = 1 if last == len(starts) - 1 else _MODIFIER
-                for category, weight in part.seeds.items():
-                    whole.seeds[category] = whole.seeds.get(category, 0) + say * weight
-                whole.steps += part.steps
+            if part := _part(pack, graph, run):
+                parts.append(part)
                 break
         else:
             if _word(pack, run) < 0:
                 return None
         first = last + 1
-    whole.seeds = _strongest(whole.seeds)
-    return whole if whole.seeds else None
+    seeds = _strongest(_joined(graph, parts))
+    steps = [step for meaning, _ in parts for step in meaning.steps]
+    return Meaning(seeds, [], steps) if seeds else None
+
+
+def _part(pack: Pack, graph: Graph, run: str) -> tuple[Meaning, float] | None:
+    """All that a part of a name may mean, however faintly, and how telling the part is."""
+    word = _word(pack, run)
+    weights = _word_weights(pack, word)
+    if word >= 0 and not weights:
+        return None  # A silent word, such as "of" or "it".
+    meaning = as_category(pack, graph, run) or _as_phrase(pack, run)
+    if not meaning and word < 0 and run.endswith("ing"):
+        meaning = _as_phrase(pack, run.removesuffix("ing"))
+    if not meaning:
+        return None
+    meaning.add(Meaning(weights), 1 / max(weights.values(), default=1))
+    return meaning, sum(weights.values()) or _USUAL_SAY
+
+
+def _joined(graph: Graph, parts: list[tuple[Meaning, float]]) -> dict[int, float]:
+    """In "Bitcoin mining" the rarer word counts more, and what both can mean counts most."""
+    loudest = max((say for _, say in parts), default=1)
+    scores = {}
+    for category in {category for meaning, _ in parts for category in meaning.seeds}:
+        weights = [meaning.seeds.get(category, 0) for meaning, _ in parts]
+        alone = sum(w * say / loudest for w, (_, say) in zip(weights, parts, strict=True))
+        shared = math.prod(weights) ** (1 / len(parts))
+        breadth = (1 + len(graph.children.row(category))) ** (_BREADTH * (len(parts) > 1))
+        scores[category] = (alone + _AGREEMENT * shared) / breadth
+    return scores
 
 
 def _strongest(seeds: dict[int, float]) -> dict[int, float]:
     best = sorted(seeds, key=lambda category: (-seeds[category], category))[:_MOST_SEEDS]
-    scaled = {category: seeds[category] / seeds[best[0]] for category in best}
+    scaled = {category: (seeds[category] / seeds[best[0]]) ** _SEED_CONTRAST for category in best}
     return {category: weight for category, weight in scaled.items() if weight >= _WEAKEST_SEED}

@@ -13,7 +13,7 @@ from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.vectorize.sparse import grouped
 from topicwalk.vectorize.walk import Members, Walker
 
-DECAY = 0.97
+DECAY = 0.9
 WEAKEST = 0.1
 _CUT_OUT = 0.3  # A category that belongs this far to the excluded ones is no part of the topic.
 

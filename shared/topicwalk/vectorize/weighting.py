@@ -6,15 +6,15 @@ The constants were fitted on the development texts that docs/benchmarks/accuracy
 import numpy as np
 
 ARTICLE_SAY = 0.2  # Of a linked article, beside a word that is as telling as can be.
-LIFT = 2.7
+LIFT = 2.0
 SMALLEST_MASS = 0.0005
-LARGE_TOPIC_DISCOUNT = 0.68
+LARGE_TOPIC_DISCOUNT = 0.75
 USUAL_MASS = 0.03
-SIZE_DISCOUNT = 0.13
-FAINTEST = 0.005
+SIZE_DISCOUNT = 0.16
+FAINTEST = 0.004  # A smaller affinity is dropped.
 SHARPNESS = 3
-HALF_RELEVANCE = 1.0
-LENGTH_PRIOR = 1.0
+HALF_RELEVANCE = 0.5  # The evidence per unit of a text's weight that gives a relevance of 0.5.
+LENGTH_PRIOR = 1.5  # Added to that weight, so that one vague word proves nothing.
 
 
 def topic_gains(masses: np.ndarray) -> np.ndarray:
