@@ -37,7 +37,7 @@ def undisturbed(inputs, reading=None, **options):
 
 
 def rows(client, job):
-    client.wait(job, timeout=120)
+    client.wait(job, timeout=60)
     return b"".join(client.download(job))
 
 

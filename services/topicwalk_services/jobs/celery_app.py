@@ -8,6 +8,7 @@ import msgspec
 from celery import Celery
 from redis import Redis
 from redis.backoff import NoBackoff
+from redis.connection import Encoder, PythonRespSerializer
 from redis.retry import Retry
 
 WORKERS = "topicwalk:workers"
@@ -46,7 +47,9 @@ def task_name(step: str) -> str:
 
 
 def connect(url: str) -> Redis:
-    return Redis.from_url(url, retry=Retry(NoBackoff(), 0), **_SOCKETS)
+    """This packer sends a batch as it is. That of hiredis copies it, at eight times the cost."""
+    packer = PythonRespSerializer(6000, Encoder("utf-8", "strict", False).encode)
+    return Redis.from_url(url, retry=Retry(NoBackoff(), 0), command_packer=packer, **_SOCKETS)
 
 
 def make_app(url: str) -> Celery:

@@ -55,10 +55,16 @@ class S3Store:
 
     def put(self, key: str, *parts: bytes, once: bool = False) -> bool:
         mode = "create" if once else "overwrite"
-        with self.guard(), suppress(FileExistsError):
-            self._files.pipe_file(self._path(key), b"".join(parts), mode=mode)
-            return True
-        return False
+        with self.guard():
+            try:
+                self._files.pipe_file(self._path(key), b"".join(parts), mode=mode)
+            except OSError as error:
+                # s3fs raises FileExistsError only for Amazon's own wording of this refusal.
+                answer = getattr(error.__cause__, "response", {})
+                if answer.get("Error", {}).get("Code") == "PreconditionFailed":
+                    return False
+                raise
+        return True
 
     def reader(self, key: str) -> BinaryIO:
         return self._files.open(self._path(key), "rb")
