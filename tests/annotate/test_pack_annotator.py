@@ -134,3 +134,23 @@ def test_a_part_of_an_unknown_name_is_not_linked(tmp_path):
     link = linker(tmp_path, ["Quill"], anchors=[("Quill", "Quill", 9)], phrases=[("Quill", 100)])
     assert link("they sell a Quill") == [("Quill", "Quill")]
     assert link("they asked Ada Quill, and Quill agreed") == []
+
+
+def test_the_inherited_vocabulary_never_hides_the_packs_own_terms(tmp_path):
+    pack = make_pack(
+        tmp_path,
+        categories=[("Drugs", "Top"), ("Places", "Top"), ("Music", "Top")],
+        articles=[("Zorbamol", "Drugs"), ("Quimblex", "Drugs"), ("東京", "Places")],
+        words=[("flurbing", "Drugs", 1)],
+        inherit=True,
+    )
+    expected = {
+        "zorbamol quimblex zorbamol": ["Drugs"],
+        "she tuned her guitar": ["Music"],
+        "wir wollen unsere guitar nicht verkaufen": [],
+        "私は東京に行きました": ["Places"],
+        "": [],
+        "wir wollen flurbing nicht guitar verkaufen": ["Drugs"],
+    }
+    results = Classifier("wiki", pack=pack.name).pipe(expected)
+    assert [[topic.name for topic in result.topics] for result in results] == [*expected.values()]
