@@ -132,3 +132,17 @@ def test_a_damaged_or_newer_pack_is_refused(tmp_path):
 def test_a_name_is_never_a_path(name):
     with pytest.raises(PackError, match="cannot name a pack"):
         open_pack(name)
+
+
+@pytest.mark.parametrize(("below", "root"), [(1, "Top"), (9, "Articles")])
+def test_a_category_called_articles_is_the_root_only_if_it_holds_most(tmp_path, below, root):
+    edges = [*EDGES, ("Articles", "Top"), *((f"Kind {n}", "Articles") for n in range(below))]
+    assert make_pack(tmp_path, categories=edges).manifest.root == root
+
+
+def test_the_name_of_a_kind_of_work_is_no_work(tmp_path):
+    articles = [("Rock bands", "Rock bands"), ("Take That", "Rock bands")]
+    edges = [("Rock bands", "Top")]
+    pack = make_pack(tmp_path, categories=edges, articles=articles, inherit=True)
+    result = Classifier(pack=pack.name, explain=True).classify("take that, rock bands")
+    assert [entity.article for entity in result.entities] == ["Rock bands"]

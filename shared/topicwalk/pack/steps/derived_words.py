@@ -61,7 +61,9 @@ def _read_usage(
     for batch in tables.read("texts"):
         found = articles.catalogue.find(batch.strings("article"))
         sample = np.flatnonzero((found >= 0) & (found % step == 0))
-        texts = [text[:MAX_CHARACTERS] for text in batch.strings("text").take(sample)]
+        # With its title, or an article's name would point only to the pages that mention it.
+        titles, bodies = articles.names.take(found[sample]), batch.strings("text").take(sample)
+        texts = [f"{a}. {b[:MAX_CHARACTERS]}" for a, b in zip(titles, bodies, strict=True)]
         rows, keys, starts, ends, lower = _terms(texts, unspaced)
         ids = numbering.add(keys)
         lowered = np.append(lowered, np.zeros(len(numbering) - len(lowered), bool))

@@ -59,10 +59,12 @@ class Phrases:
 
 
 def article_kinds(articles: Articles, category_names: Strings) -> np.ndarray:
+    """An article is no member of the kind that it is named after, as a thesaurus's "Films" is."""
     members, owners = articles.memberships.targets, articles.memberships.sources()
+    others = articles.catalogue.find(category_names)[members] != owners
     kinds = np.zeros(len(articles.names), np.uint8)
-    kinds[owners[matching(category_names, _WORKS)[members]]] = WORK
-    kinds[owners[matching(category_names, _PEOPLE)[members]]] = PERSON
+    kinds[owners[matching(category_names, _WORKS)[members] & others]] = WORK
+    kinds[owners[matching(category_names, _PEOPLE)[members] & others]] = PERSON
     kinds[matching(articles.names, _QUALIFIED_WORK)] = WORK
     return kinds
 

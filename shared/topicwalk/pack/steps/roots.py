@@ -8,8 +8,9 @@ from topicwalk.pack.maintenance import maintenance_names
 from topicwalk.pack.names import Names
 from topicwalk.rows import Rows
 
-# The English and the Simple English Wikipedia have more above these, but nothing topical.
-_KNOWN = ("Main topic classifications", "Articles")
+# The English and the Simple English Wikipedia have more above these, but nothing topical. Each
+# comes with the share of categories that it must hold, since a taxonomy may have "Articles" too.
+_KNOWN = {"Main topic classifications": 0.0, "Articles": 0.5}
 _TRIED = 30
 _OFFERED = 8
 
@@ -27,13 +28,18 @@ def choose_root(wanted: str | None, names: Names, parents: Rows, children: Rows)
         found = [names.find(wanted), names.find(wanted.partition(":")[2])]
         problem = f"there is no visible category {wanted!r}"
     else:
-        found = [top for top in map(names.find, _KNOWN) if top >= 0 and len(children.row(top))]
+        found = [_known_root(name, share, names, children) for name, share in _KNOWN.items()]
         found += tops.tolist() if len(tops) == 1 else []
         problem = "cannot tell the root category"
     for root in found:
         if root >= 0:
             return root
     raise PackError(f"{problem}: name one with --root. {offer_roots(names, parents, children)}")
+
+
+def _known_root(name: str, share: float, names: Names, children: Rows) -> int:
+    top = names.find(name)
+    return top if top >= 0 and len(descend(children, top)[0]) > max(share * len(names), 1) else -1
 
 
 def offer_roots(names: Names, parents: Rows, children: Rows) -> str:
