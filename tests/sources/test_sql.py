@@ -78,3 +78,18 @@ def test_rows_that_would_be_misread_are_refused(statements, message):
 def test_a_missing_column_is_named():
     with pytest.raises(InputError, match="no column title"):
         read(HEAD, title=TITLE)
+
+
+def test_names_need_no_quotes():
+    content = (
+        b"CREATE TABLE t (\n id decimal(10, 2) COMMENT 'one, or two',\n name text,\n"
+        b" PRIMARY KEY (id, name),\n KEY k (name)\n);\nINSERT INTO t VALUES (1,'a');"
+    )
+    assert read(content, id=NUMBER, name=TEXT) == [(1, "a")]
+
+
+def test_only_a_dump_that_opens_something_must_close_it():
+    banner, rows = b"-- MariaDB dump 10.19\n", HEAD + b"INSERT INTO `t` VALUES (1,'a','x');\n"
+    assert read(banner + rows, id=NUMBER) == [(1,)]
+    with pytest.raises(InputError, match="cut off"):
+        read(banner + b"/*!40103 SET @OLD_TIME_ZONE=@@TIME_ZONE */;\n" + rows, id=NUMBER)

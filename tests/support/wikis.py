@@ -88,7 +88,8 @@ def sql_dump(table, columns, rows, *, database="enwiki", row_a_line=False, per_i
     declared = "".join(f"  `{name}` varbinary(255) NOT NULL DEFAULT '',\n" for name in columns)
     text = (
         "/*M!999999\\- enable the sandbox mode */\n-- MariaDB dump 10.19\n--\n"
-        f"-- Host: 10.64.0.1    Database: {database}\nDROP TABLE IF EXISTS `{table}`;\n"
+        f"-- Host: 10.64.0.1    Database: {database}\n"
+        f"/*!40103 SET @OLD_TIME_ZONE=@@TIME_ZONE */;\nDROP TABLE IF EXISTS `{table}`;\n"
         f"CREATE TABLE `{table}` (\n{declared}  KEY `k` (`{columns[0]}`,`{columns[-1]}`)\n"
         f") ENGINE=InnoDB;\n/*!40000 ALTER TABLE `{table}` DISABLE KEYS */;\n"
     ).encode()

@@ -19,10 +19,16 @@ _LONGEST_ROW = 64 << 20
 _LONGEST_INSERT_HEAD = 4096
 
 _CREATE = re.compile(rb"^CREATE TABLE (?:IF NOT EXISTS )?`?(\w+)`? ?\((.*?)\)[^()]*;", re.M | re.S)
-_COLUMN = re.compile(rb"(?:^|,)\s*`(\w+)`\s")
+_STRING = re.compile(rb"'(?:[^'\\]|\\.)*'")
+_COLUMN = re.compile(
+    rb"(?:^|,)\s*(?!(?i:PRIMARY|UNIQUE|FULLTEXT|KEY|INDEX|CONSTRAINT)\b)`?([a-zA-Z_]\w*)`?\s"
+)
 _DATABASE = re.compile(rb"^-- Host: .*Database: (\w+)", re.M)
 _INSERT = re.compile(rb"(?:INSERT|REPLACE) [A-Z ]*INTO `?(\w+)`?\s*(?:\(([^()]*)\)\s*)?VALUES")
-_OPENING = re.compile(rb"^-- (?:MySQL|MariaDB) dump|DISABLE KEYS|^LOCK TABLES", re.M)
+# The banner alone promises no footer: excerpts keep it, without the settings that a dump restores.
+_OPENING = re.compile(
+    rb"^-- (?:MySQL|MariaDB) dump.*SET @OLD_|DISABLE KEYS|^LOCK TABLES", re.M | re.S
+)
 _CLOSING = re.compile(rb"-- Dump completed|ENABLE KEYS|UNLOCK TABLES")
 
 
@@ -44,7 +50,7 @@ def read_header(head: bytes) -> Header | None:
     first_insert = _INSERT.search(head)
     return Header(
         table=created[1].decode(),
-        columns=tuple(name.decode() for name in _COLUMN.findall(created[2])),
+        columns=tuple(name.decode() for name in _COLUMN.findall(_STRING.sub(b"", created[2]))),
         database=database[1].decode() if database else "",
         has_footer=bool(_OPENING.search(head[: first_insert.start() if first_insert else None])),
     )
