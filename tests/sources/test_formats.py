@@ -164,3 +164,16 @@ def test_scripts_without_spaces(build, language, law, music, court, piano, text)
     pack = build(files_of(wiki, "xml"))
     assert best(pack, text) == law
     assert best(pack, text.replace(court, piano)[:-5]) == music
+
+
+def test_dbpedia_keeps_redirects_to_an_article_with_a_colon(build):
+    base, leads = "http://dbpedia.org/resource/", "http://dbpedia.org/ontology/wikiPageRedirects"
+    triples = [
+        ("Rezero", leads, "Re:Zero"),
+        ("Box", leads, "Template:Box"),
+        ("Re:Zero", "http://purl.org/dc/terms/subject", "Category:Law"),
+    ]
+    more = "".join(f"<{base}{a}> <{link}> <{base}{b}> .\n" for a, link, b in triples)
+    pack = build(files_of(SMALL, "dbpedia") | {"more.nt": more})
+    assert pack.articles[pack.find_article("Rezero")] == "Re:Zero"
+    assert pack.find_article("Box") == pack.find_article("Template:Box") == -1

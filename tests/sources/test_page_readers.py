@@ -73,3 +73,10 @@ def test_a_cut_cirrus_dump_is_noticed():
     for end in (len(content) - 5, content.index(b"\n") + 1):
         with pytest.raises(InputError, match="cut off"):
             records(content[:end])
+
+
+@pytest.mark.parametrize(
+    ("text", "target"), [("#redirect [[New_one#Top]]", "New one"), ("See #REDIRECT [[A]]", "")]
+)
+def test_a_redirect_needs_no_element_of_its_own(text, target):
+    assert xml(xml_dump(SMALL, [xml_page(1, 0, "Old", text)]))[0].redirect == target

@@ -11,6 +11,7 @@ from topicwalk.sources.site import ARTICLE, Site, without_prefix
 
 _START = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<mediawiki[\s>]", re.S)
 _FIRST_LINK = re.compile(r"\[\[:?([^]|#]+)")
+_REDIRECT = re.compile(r"\s*#REDIRECT[\s:]*\[\[", re.I)  # The oldest dumps say it only so.
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _BLOCK = 1 << 18
 
@@ -85,6 +86,8 @@ class XmlDump:
         redirect = ""
         if "redirect" in fields:
             redirect = fields["redirect"].get("title") or _first_link(text) or title
+        elif _REDIRECT.match(text):
+            redirect = _first_link(text) or title
         if namespace != ARTICLE:
             title = without_prefix(title)
         return Page(page_id, namespace, title, redirect, text)

@@ -27,7 +27,8 @@ _SYNTAXES = {
 }
 _RESOURCE = re.compile(r"https?://(?:([a-z-]+)\.)?dbpedia\.org/resource/")
 # In any language, a namespace is followed by a colon and no space; "Alien: Covenant" has one.
-_NOT_AN_ARTICLE = re.compile(r"[^\W\d]{2,}:\S")
+# An article such as "Re:Zero" shows what it is by having categories.
+_PREFIXED = re.compile(r"[^\W\d]{2,}:\S")
 _BASE = "file:///vocabulary/"
 _ONTOLOGY = "http://dbpedia.org/ontology/"
 _DBPEDIA_TABLES = {
@@ -70,7 +71,7 @@ def read_rdf(files: list[RdfFile], language: str, folder: Path, advance: Advance
                     wiki.add(resource, predicate.value, value.value)
                 else:
                     vocabulary.add(subject.value, predicate.value, value)
-        wiki.flush()
+        wiki.finish()
     names = ", ".join(file.path.name for file in files)
     if "categories" in wiki.writers:
         write_table(folder, "pages", *wiki.disambiguation_columns())
@@ -89,6 +90,8 @@ class _Wiki:
         self._open_table = open_table
         self._pending: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._disambiguations: set[str] = set()
+        self._prefixed_articles: set[str] = set()
+        self._prefixed_redirects: list[tuple[str, str]] = []
         self.writers: dict[str, Callable[..., None]] = {}
         self.language = ""
 
@@ -100,19 +103,30 @@ class _Wiki:
         source, target = _title(subject), _title(resource)
         if table == "pages":
             self._disambiguations.add(source)
-        elif table in ("categories", "articles"):
-            child = without_prefix(source) if table == "categories" else source
-            self._keep(table, child, without_prefix(target))
-        elif not (_NOT_AN_ARTICLE.match(source) or _NOT_AN_ARTICLE.match(target)):
+        elif table == "categories":
+            self._keep(table, without_prefix(source), without_prefix(target))
+        elif table == "articles":
+            if _PREFIXED.match(source):
+                self._prefixed_articles.add(source)
+            self._keep(table, source, without_prefix(target))
+        elif not (_PREFIXED.match(source) or _PREFIXED.match(target)):
             self._keep(table, source, target)
+        elif table == "redirects":
+            self._prefixed_redirects.append((source, target))
+
+    def finish(self) -> None:
+        for source, target in self._prefixed_redirects:
+            if target in self._prefixed_articles or not _PREFIXED.match(target):
+                self._keep("redirects", source, target)
+        self._flush()
 
     def _keep(self, table: str, source: str, target: str) -> None:
         if source and target:
             self._pending[table].append((source, target))
             if len(self._pending[table]) >= ROWS_AT_ONCE:
-                self.flush()
+                self._flush()
 
-    def flush(self) -> None:
+    def _flush(self) -> None:
         for table, rows in self._pending.items():
             if table not in self.writers:
                 self.writers[table] = self._open_table(table)
