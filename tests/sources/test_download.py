@@ -76,8 +76,17 @@ def test_an_unfinished_dump_is_passed_over_only_if_it_lacks_what_is_needed(serve
     assert newest_dump(client, "enwiki", text=False).date == "2027-01-01"
 
 
-def test_the_newer_export_supplies_the_text_when_a_run_has_none(server, download):
+def test_the_text_is_found_whatever_its_job_is_called(server, download):
+    status = "/enwiki/20261201/dumpstatus.json"
+    server.files[status] = server.files[status].replace(b"multistreamdump", b"dumprecombine")
+    assert TEXT.items() < download().items()
+    assert server.fetched(PAGE)
+
+
+@pytest.mark.parametrize("answers_to_head", [[], [501]])
+def test_the_newer_export_supplies_the_text_when_a_run_has_none(server, download, answers_to_head):
     server.publish("enwiki", "20270101", SQL)
+    server.faults["articles0.xml.bz2"] = list(answers_to_head)
     exports, sums = "/other/mediawiki_content_current/enwiki", ""
     for name, content in TEXT.items():
         server.files[f"{exports}/2027-01-01/xml/bzip2/enwiki-x-{name}"] = content

@@ -11,6 +11,7 @@ from topicwalk.sources.mirror import Mirror, RemoteFile
 _REQUIRED = ("pagetable", "categorylinkstable")
 _IF_DUMPED = ("linktargettable", "pagepropstable", "redirecttable")
 _TEXT_JOBS = ("articlesmultistreamdump", "articlesdump")
+_TEXT_FILE = re.compile(r"-pages-articles.*\.xml")
 _FILE_NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -103,6 +104,8 @@ def _files(folder: str, job: _Job) -> list[RemoteFile]:
 def _text_files(mirror: Mirror, wiki: str, folder: str, jobs: dict[str, _Job]) -> list[RemoteFile]:
     """The run's own XML, or the newer kind of export if the run makes none."""
     own = [jobs[name] for name in _TEXT_JOBS if name in jobs]
+    # Mirrors name the job in other ways too, and its files show which it is.
+    own = own or [job for job in jobs.values() if any(map(_TEXT_FILE.search, job.files))]
     if own:
         return next((_files(folder, job) for job in own if job.done), [])
     exports = f"other/mediawiki_content_current/{wiki}/"

@@ -130,6 +130,8 @@ class Mirror:
                 error.close()
                 if error.code == 404:
                     return None
+                if method == "HEAD" and error.code in (405, 501):  # GET has the same headers.
+                    return self._request(path, use)
                 if error.code < 500 and error.code not in (408, 429):
                     remedy = _GIVE_CONTACT if error.code in (401, 403) else "Try another --mirror."
                     raise ServiceError(f"{url} was refused: {error}. {remedy}") from error
