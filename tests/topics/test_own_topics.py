@@ -83,6 +83,10 @@ def test_a_name_is_enough(pack, name, text):
     [
         (["Musik"], "Did you mean 'Music'"),
         (["qzx music"], "Did you mean 'Music'"),
+        (["Fsih"], "Did you mean 'Fish'"),
+        (5, "must be a list"),
+        (".", "neither a file"),
+        ("Music, " * 99, "neither a file"),
         ([], "empty"),
         ([" "], "empty"),
         ([3], "must be a name"),
@@ -147,3 +151,21 @@ def test_search(pack):
     assert found("SH") == ["Sharks", "Fish"]
     assert found("faun") == found("Animols") == ["Animals"]
     assert found("zzz") == []
+
+
+def test_awkward_categories_can_be_topics_and_be_found(tmp_path):
+    titles = ["Name", "Category:Old", "Café society", "Law", "Railways"]
+    edges, articles = [(title, "Top") for title in titles], [("Quill", title) for title in titles]
+    pack = make_pack(tmp_path, categories=edges, articles=articles)
+    assert Classifier("wiki", pack=pack.name).topic_names == sorted(titles)
+    for body in ({"categories": ["Law"]}, None):
+        assert names(pack.name, {"Name": body}, "Quill") == ["Name"]
+    assert search_categories(pack, "Category:cafe\u0301_")[0].name == "Café society"
+    with pytest.raises(TopicError, match="Did you mean 'Law'"):
+        Classifier(["Lwa"], pack=pack.name)
+
+
+def test_a_root_without_subcategories_is_named(tmp_path):
+    pack = make_pack(tmp_path, categories=[("Leaf", "Top")], root="Leaf")
+    with pytest.raises(TopicError, match=r"root 'Leaf'.* 0 subcategories.*--root"):
+        Classifier(pack=pack.name)

@@ -1,7 +1,7 @@
 """Which topics a set of options asks for."""
 
 from topicwalk.errors import TopicError
-from topicwalk.options import Options
+from topicwalk.options import MAX_TOPICS, Options
 from topicwalk.pack import Pack
 from topicwalk.topics.definitions import Definition, Members, TopicList, parse_topics
 from topicwalk.topics.resolve import named_categories
@@ -24,6 +24,12 @@ def chosen_topics(options: Options, pack: Pack) -> TopicList:
 def built_in(name: str, pack: Pack) -> list[Definition]:
     if name == "wiki":
         titles = sorted(pack.categories[child] for child in pack.children.row(pack.root))
+        if not 0 < len(titles) <= MAX_TOPICS:
+            raise TopicError(
+                f"the root {pack.manifest.root!r} of the pack {pack.name!r} has {len(titles):,} "
+                f"subcategories, and a set takes 1 to {MAX_TOPICS:,} topics: name topics with "
+                "--topic, or build the pack with another --root"
+            )
         table = {title: [title] for title in titles}
     elif name in SETS:
         table = DEFAULT if name == "default" else THESIS

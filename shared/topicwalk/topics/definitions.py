@@ -57,9 +57,9 @@ def parse_topics(content: Any, more_names: list[str]) -> TopicList:
         raise TopicError(f"a topics file has version, topics and block, not {next(iter(file))!r}")
     if not isinstance(listed, dict | list | tuple):
         raise TopicError("topics must be a list, or a mapping from names to their definitions")
-    items = [{name: body} for name, body in listed.items()] if isinstance(listed, dict) else listed
+    items = [{k: v or {}} for k, v in listed.items()] if isinstance(listed, dict) else listed
     if len(items) + len(more_names) > MAX_TOPICS:
-        raise TopicError(f"more than {MAX_TOPICS:,} topics")
+        raise TopicError(f"more than {MAX_TOPICS:,} topics: name fewer, or broader ones")
 
     topics: dict[str, Definition] = {}
     room = MAX_ENTRIES - _check_entries(blocked.phrases + blocked.articles)
@@ -77,7 +77,7 @@ def _definition(item: Any) -> Definition:
         return item
     if isinstance(item, str):
         return Definition(item)
-    if isinstance(item, dict) and "name" in _lowered(item):
+    if isinstance(item, dict) and not isinstance(_lowered(item).get("name", {}), dict):
         body = _lowered(item)
         name = body.pop("name")
     elif isinstance(item, dict) and len(item) == 1:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,13 @@ def topics_option(value: Any) -> Any:
         return value.lower()
     if isinstance(value, str | os.PathLike):
         return _read(Path(value))
-    return value if value is None or isinstance(value, dict) else list(value)
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, dict) else value
 
 
 def _read(path: Path) -> Any:
     from topicwalk.documents.encoding import decode
 
-    if not path.exists():
+    if not os.path.exists(path) or path.is_dir():
         raise TopicError(
             f"{str(path)!r} is neither a file nor one of the sets {', '.join(SETS)}. "
             "To name topics one by one, use --topic, or a list in Python"

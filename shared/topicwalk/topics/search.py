@@ -1,6 +1,7 @@
 """Finding categories by a part of their name, or by a misspelt one."""
 
 import difflib
+import unicodedata
 
 import msgspec
 import numpy as np
@@ -9,6 +10,7 @@ from topicwalk.pack import Pack
 from topicwalk.strings import Strings
 
 _SPELLING_CANDIDATES = 20_000
+_CLOSE = 0.7
 
 
 class Match(msgspec.Struct):
@@ -19,7 +21,7 @@ class Match(msgspec.Struct):
 
 def search_categories(pack: Pack, query: str, limit: int = 20) -> list[Match]:
     """Names and aliases that hold the query, best first; failing those, names close to it."""
-    graph, query = pack.graph, query.strip()
+    graph, query = pack.graph, _plain(query)
     found = _containing(graph.own, query, limit)
     found += [
         (rank, len(graph.own) + at) for rank, at in _containing(graph.inherited, query, limit)
@@ -41,10 +43,16 @@ def search_categories(pack: Pack, query: str, limit: int = 20) -> list[Match]:
 def suggestions(pack: Pack, name: str) -> str:
     """The end of a message about a name that was not found."""
     queries = dict.fromkeys([name, *sorted(name.split(), key=len, reverse=True)[:2]])
-    close = [match.name for query in queries for match in search_categories(pack, query, 3)]
+    close = [pack.graph.name(category) for category in _spelled_like(pack, _plain(name), 2)]
+    close += [match.name for query in queries for match in search_categories(pack, query, 3)]
     hint = "'topicwalk topics search' finds categories, and a topics file can give keywords"
     offers = ", ".join(map(repr, list(dict.fromkeys(close))[:5]))
     return f"Did you mean {offers}? {hint}" if close else hint
+
+
+def _plain(query: str) -> str:
+    """As titles are written, also when copied from an address or typed with loose accents."""
+    return unicodedata.normalize("NFC", query).replace("_", " ").strip().removeprefix("Category:")
 
 
 def _containing(names: Strings, query: str, limit: int) -> list[tuple[int, int]]:
@@ -63,7 +71,14 @@ def _containing(names: Strings, query: str, limit: int) -> list[tuple[int, int]]
 
 
 def _spelled_like(pack: Pack, query: str, limit: int) -> list[int]:
-    graph = pack.graph
+    """Swapped letters come first: in a short name they leave too little else in common."""
+    graph, query = pack.graph, query.casefold()
     broadest = np.argsort(-graph.children.lengths(), kind="stable")[:_SPELLING_CANDIDATES]
-    ids = {graph.name(category).casefold(): category for category in broadest.tolist()}
-    return [ids[name] for name in difflib.get_close_matches(query.casefold(), ids, limit, 0.7)]
+    topical = broadest[~graph.maintenance[broadest]].tolist()
+    ids = {graph.name(category).casefold(): category for category in topical}
+    swaps = (query[:n] + query[n + 1] + query[n] + query[n + 2 :] for n in range(len(query) - 1))
+    close = [
+        *filter(ids.__contains__, swaps),
+        *difflib.get_close_matches(query, ids, limit, _CLOSE),
+    ]
+    return [ids[name] for name in dict.fromkeys(close)]
