@@ -78,6 +78,9 @@ def test_bigrams_normalize_numbers_and_must_agree():
         ("<num> births", "person"): 1,
         ("<num>s debut", "album"): 1,
         ("made slowly", "album"): 1,
+        **{(edge, "person"): 1 for edge in ("<start> <num>", "births <end>")},
+        **{(f"<start> {word}", "album"): 1 for word in ("<num>s", "made")},
+        **{(f"{word} <end>", "album"): 1 for word in ("debut", "slowly")},
     }
     assert [rule.list for rule in model.hukb.matches("2001 births here")] == ["bigram"]
     assert model.hukb.matches("2001 births made slowly here") == []

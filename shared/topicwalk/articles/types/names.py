@@ -26,7 +26,9 @@ def _generic_words(name: str) -> list[str]:
 
 
 def bigrams(name: str) -> list[str]:
-    return [f"{first} {second}" for first, second in pairwise(_generic_words(name))]
+    """The name's start and end count as words, so a name of one word has bigrams too."""
+    padded = ["<start>", *_generic_words(name), "<end>"]
+    return [f"{first} {second}" for first, second in pairwise(padded)]
 
 
 def affixes(name: str) -> list[str]:
@@ -40,13 +42,19 @@ def affixes(name: str) -> list[str]:
 def sets(name: str) -> list[str]:
     """What an English name may be a set of, longest first: `film actors`, then `actors`.
 
-    These are the endings of its head phrase, which stands before the first preposition.
+    These are the endings of its head phrase, which stands before the first preposition. As in the
+    paper, the head with its preposition is a set too, and so is a plural at the very end.
     """
     parts = _generic_words(_QUALIFIER.sub("", name[:MAX_NAME]) if "(" in name else name)
     cut = min(1, len(parts))
     while cut < len(parts) and parts[cut] not in _PREPOSITIONS:
         cut += 1
-    return [" ".join(parts[start:cut]) for start in range(cut)]
+    heads = [" ".join(parts[start:cut]) for start in range(cut)]
+    if cut == len(parts):
+        return heads
+    tails = range(cut + 1, len(parts)) if parts[-1].endswith("s") else ()
+    ends = [" ".join(["…", *parts[start:]]) for start in tails]
+    return [*(f"{head} {parts[cut]}" for head in heads), *heads, *ends]
 
 
 def keywords(name: str) -> list[str]:
