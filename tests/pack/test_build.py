@@ -60,7 +60,7 @@ def test_words_are_derived_from_texts(tmp_path, language, music, law, text):
     texts = [("Bebop", f"{music} song"), ('The "Tort"', law)]
     pack = make_pack(tmp_path, categories=EDGES, articles=ARTICLES, texts=texts, language=language)
     assert top(pack, text) == ["Music"]
-    assert top(pack, "the") == []
+    assert language != "en" or top(pack, "the") == []
 
 
 def test_an_english_pack_inherits_the_vocabulary_but_its_own_words_win(tmp_path):

@@ -15,6 +15,7 @@ from topicwalk.pack.tables import Tables
 from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import current_alphabet
+from topicwalk.text.function_words import ENGLISH
 from topicwalk.text.index import Numbering
 from topicwalk.text.lexicon import spell
 from topicwalk.text.tokens import CAPITAL, GAP, HAS_LOWER, WORDLIKE
@@ -46,6 +47,10 @@ def derived_words(
 
     concepts = _concepts(articles, categories, root).take(owners).to_scipy(len(categories.names))
     table = _associate(stem_usage, concepts).take(stems)
+    # A few texts cannot show which words are common.
+    silent = set(ENGLISH) if language in ("en", "simple") else set()
+    telling = np.array([word.lower() not in silent for word in words])
+    table = table.where(telling[table.sources()])
     yield words, np.full(len(words), -1), np.zeros(len(words))
     yield words.take(table.sources()), table.targets, table.weights
 
