@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.cluster import STAGES, TOPICWALK, Cluster, Service, until
+from benchmarks.cluster import STAGES, TOPICWALK, Cluster, Service
 from benchmarks.common import TWEET, parser, print_table
 from benchmarks.jobs import write_corpus
 from topicwalk.client import Client, Job
@@ -32,6 +32,7 @@ def done(client: Client, job: Job) -> int:
         status = client.status(job, wait=0.05)
         assert status["state"] in ("queued", "running", "succeeded"), status
         return status["counts"]["done"]
+    time.sleep(0.05)
     return 0
 
 
@@ -52,21 +53,23 @@ def soak(cluster: Cluster, corpus: Path, count: int, kills: int, rng: random.Ran
     for stage in STAGES:
         cluster.worker(stage)
     client = cluster.gateway().client()
-    job, victims, stalls = client.submit(corpus), Counter[str](), Counter[str]()
-    step = int(0.9 * count / kills)
-    for mark in range(step, step * kills + 1, step):
-        until(lambda mark=mark: done(client, job) >= mark, 600)
-        time.sleep(rng.random() * 0.05)
-        before = done(client, job)
-        assert before < count, "the job ended before the last kill: use more documents"
-        victim, struck = strike(rng.choice(cluster.services), rng), time.monotonic()
-        # Chunks that were under way may still end, so only rows beyond the window count as motion.
-        beyond = min(before + 8 * int(cluster.settings["chunk_documents"]), count)
-        until(lambda beyond=beyond: done(client, job) >= beyond, 600)
-        victims[victim] += 1
-        stalls[victim] = max(stalls[victim], time.monotonic() - struck)
-    table = [[name, victims[name], f"{stalls[name]:.1f}"] for name in sorted(victims)]
-    print_table(["Killed", "Times", "Longest time until 8 more chunks were done, s"], table)
+    job, victims = client.submit(corpus), Counter[str]()
+    rows, still_since, longest = 0, time.monotonic(), 0.0
+    while rows < count:
+        now = done(client, job)
+        stall = time.monotonic() - still_since
+        assert stall < 600, "the job is stuck"
+        if now > rows:
+            rows, still_since, longest = now, time.monotonic(), max(longest, stall)
+        # Kills are spread over the rows. After a stall the count jumps, so they come in bursts.
+        struck = victims.total()
+        if struck < kills and count > rows >= 0.7 * count * (struck + 1) / kills:
+            time.sleep(rng.random() * 0.3)
+            victims[strike(rng.choice(cluster.services), rng)] += 1
+            still_since = time.monotonic()
+    print_table(["Killed", "Times"], [list(row) for row in sorted(victims.items())])
+    print(f"Longest time with neither a kill nor a new row: {longest:.1f} s\n")
+    assert victims.total() == kills, "the job ended before the last kill: use more documents"
     return client.wait(job)
 
 

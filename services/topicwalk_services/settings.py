@@ -8,6 +8,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from topicwalk.errors import OptionsError
 from topicwalk.home import home
+from topicwalk.options import STARTER, AnnotatorName, ExtractorName, VectorizerName
 
 MIN_KEY_LENGTH = 16
 
@@ -29,6 +30,10 @@ class Settings(BaseSettings):
     store: str = Field(default_factory=lambda: str(home() / "store"))
     concurrency: int = Field(default_factory=_cores, ge=1, le=1024)
     api_keys: Annotated[list[str], NoDecode] = Field([], repr=False)
+    pack: str = STARTER
+    annotator: AnnotatorName = "pack"
+    extractor: ExtractorName = "pack"
+    vectorizer: VectorizerName = "pack"
     input_root: str | None = None
     retention_days: float | None = Field(None, gt=0)
     max_upload_bytes: int = Field(100 << 30, ge=1)

@@ -105,6 +105,11 @@ LIMITS = {
         lambda: body(documents=[{"text": "a"}] * (MAX_DOCUMENTS + 1)),
         413,
     ),
+    "wide rows": (
+        "/v1/classify",
+        lambda: body(documents=[{"text": "a"}] * 1_000, categories=1_000),
+        413,
+    ),
     "topics": ("/v1/classify", lambda: body(text="", topic=["Law"] * (MAX_TOPICS + 1)), 422),
     "nesting": ("/v1/classify", lambda: b'{"text": "", "topics": ' + b"[" * 1_000_000, 422),
     "some nesting": ("/v1/jobs", lambda: b'{"topics": ' + b"[" * 900 + b"]" * 900 + b"}", 422),
@@ -153,10 +158,11 @@ def test_xml_entities_are_not_expanded(guarded, tmp_path):
 
 def test_waiting_jobs(tmp_path):
     """The broker is there, but no worker, so jobs stay unfinished."""
-    with Cluster(tmp_path, max_waiting_jobs=2) as cluster:
+    with Cluster(tmp_path, max_waiting_jobs=2, annotator="spotlight") as cluster:
         cluster.redis(need("redis-server"))
         client = cluster.gateway().client()
         first, second = client.submit(["a"], idempotency_key="k"), client.submit(["b"])
+        assert first["options"]["annotator"] == "spotlight"
         with pytest.raises(GatewayError) as raised:
             client.submit(["c"])
         assert raised.value.status == 429

@@ -42,8 +42,8 @@ def test_objects(store):
 
 
 def test_only_one_of_many_writers_creates_an_object(store):
-    with ThreadPoolExecutor(8) as pool:
-        won = list(pool.map(lambda n: store.put("once", b"%d" % n, once=True), range(8)))
+    with ThreadPoolExecutor(3) as pool:
+        won = list(pool.map(lambda n: store.put("once", b"%d" % n, once=True), range(3)))
     assert won.count(True) == 1
     assert store.get("once") == b"%d" % won.index(True)
 

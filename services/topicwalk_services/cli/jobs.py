@@ -107,6 +107,7 @@ def _format(output: Path | None) -> str:
 @app.command()
 @with_options
 def submit(
+    context: typer.Context,
     options: Options,
     file: Annotated[
         Path | None, typer.Argument(metavar="FILE|-", help="The file or archive to upload.")
@@ -134,12 +135,14 @@ def submit(
         raise OptionsError("give either a file to upload, or --source")
     if file and output and file.exists() and output.exists() and file.samefile(output):
         raise OptionsError(f"{output} is the input: write the results to another file")
-    output_format, client, usual = _format(output), Client(url), asdict(Options())
+    output_format, client = _format(output), Client(url)
     asked: dict[str, Any] = {"kind": kind, "source": source, "model": model, "keep": keep}
     asked |= {"text_field": text_field, "id_field": id_field, "lines": lines, "sheet": sheet}
     asked |= {"input_format": input_format, "encoding": encoding}
     asked = {name: value for name, value in asked.items() if value}
-    asked |= {name: value for name, value in asdict(options).items() if value != usual[name]}
+    for name, value in asdict(options).items():  # The defaults are the gateway's, for each kind.
+        if getattr(context.get_parameter_source(name), "name", None) != "DEFAULT":
+            asked[name] = value
     if str(file) == "-":
         job = client.upload(iter(lambda: sys.stdin.buffer.read(1 << 20), b""), "stdin", asked)
     else:

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from topicwalk.documents import ReadOptions, Source
 from topicwalk.errors import LimitError, OptionsError, TopicError
-from topicwalk.options import STARTER, Options
+from topicwalk.options import Options
 from topicwalk.pack import Pack
 from topicwalk.pack.home import list_packs, open_pack
 from topicwalk.pipeline import Pipeline
@@ -89,11 +89,11 @@ async def _answer_list(
 def _rows(engine: Engine, documents: bytes, reading: ReadOptions) -> list[Any]:
     """Through the reader of uploads, so that a bad document gives the same error row."""
     source = Source.of(io.BytesIO(documents), DOCUMENTS_NAME)
-    batches = []
+    batches, limit = [], min(MAX_DOCUMENTS, kinds.most_rows(engine.plan))
     for batch, after in kinds.read_chunks(engine.plan, as_json(reading), [source]):
         batches.append(batch)
-        if after.documents > MAX_DOCUMENTS:
-            raise LimitError(f"a request takes {MAX_DOCUMENTS:,} documents at most: submit a job")
+        if after.documents > limit:
+            raise LimitError(f"this request takes {limit:,} documents at most: submit a job")
     return [row for batch in batches for row in engine.runner.run(batch)]
 
 
@@ -103,11 +103,11 @@ def as_json(reading: ReadOptions) -> ReadOptions:
 
 async def topics(request: web.Request) -> web.Response:
     query = bodies.query_as(TopicsQuery, request)
-    return json_response(await asyncio.to_thread(_topics, query))
+    name = query.pack or request.app[GATEWAY].settings.pack
+    return json_response(await asyncio.to_thread(_topics, name, query))
 
 
-def _topics(query: TopicsQuery) -> dict[str, Any]:
-    name = query.pack or STARTER
+def _topics(name: str, query: TopicsQuery) -> dict[str, Any]:
     pack = open_pack(name)
     if query.q is not None:
         return {"pack": name, "matches": search_categories(pack, query.q, query.limit)}

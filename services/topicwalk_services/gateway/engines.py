@@ -14,6 +14,8 @@ from topicwalk.pack import manifest
 from topicwalk.strings import Strings
 from topicwalk_services.gateway.models import OPTIONS
 from topicwalk_services.jobs import kinds
+from topicwalk_services.jobs.messages import QUEUES
+from topicwalk_services.settings import Settings
 
 _KEPT = 16
 _THREADS = 8
@@ -37,8 +39,7 @@ class Engine:
         pack, model = self.runner.pack, getattr(self.runner, "model_file", None)
         paths = filter(None, [pack and pack.path / manifest.FILE, model])
         self._stamps = {str(path): _stamp(str(path)) for path in paths}
-        stages = ("annotator", "extractor", "vectorizer")
-        self._local = all(self.plan.options.get(stage) == "pack" for stage in stages)
+        self._local = all(self.plan.options.get(stage) == "pack" for stage in QUEUES)
         self._warm = False
         self._waiting: list[tuple[str, str, asyncio.Future[Any]]] = []
 
@@ -78,7 +79,11 @@ class Engine:
 
 
 class Engines:
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self._defaults = {
+            kinds.CLASSIFY: settings.model_dump(include={"pack", *QUEUES}),
+            "categories": {"pack": settings.pack},
+        }
         # Threads of their own, so that a slow outside service cannot hold up the job routes.
         self.threads = ThreadPoolExecutor(_THREADS, "engine")
         self._engines: LRUCache[bytes, asyncio.Future[Engine]] = LRUCache(_KEPT)
@@ -90,6 +95,7 @@ class Engines:
             raise OptionsError("the options are not valid UTF-8") from None
         made = self._engines.get(key)
         if made is None or (made.done() and (made.exception() or not made.result().is_current())):
+            values = self._defaults.get(kind, {}) | values
             made = self._engines[key] = asyncio.get_running_loop().run_in_executor(
                 self.threads, Engine, kind, values, self.threads
             )

@@ -22,7 +22,7 @@ class Gateway:
         self.access = Access(settings)
         self.store = open_store(settings.store)
         self.metrics = Metrics()
-        self.engines = Engines()
+        self.engines = Engines(settings)
         self.closing = False
         self._loop = asyncio.get_running_loop()
         self._watchers: dict[asyncio.Event, str] = {}

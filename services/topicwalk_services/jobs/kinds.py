@@ -7,6 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from topicwalk.articles import kinds as articles
 from topicwalk.batch import Documents
 from topicwalk.documents import Checkpoint, ReadOptions, Source, read_batches
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 CLASSIFY = "classify"
 OPTIONS: dict[str, type] = {CLASSIFY: Options, **articles.KINDS}
 _ARTICLE_CHUNK_BYTES = 4 << 20
+_MOST_ENTRIES = 1_000_000
 
 
 def steps_of(kind: str) -> tuple[str, ...]:
@@ -55,7 +58,15 @@ def prepare(kind: str, options: Any) -> tuple[Engine, Plan, dict[str, Asset]]:
     else:
         sizes = engine.batch_bytes, engine.batch_documents, len(engine.topics)
     content_ids = {role: asset.content_id for role, asset in assets.items()}
-    return engine, Plan(kind, asdict(options), content_ids, *sizes), assets
+    plan = Plan(kind, asdict(options), content_ids, *sizes)
+    return engine, replace(plan, chunk_documents=min(plan.chunk_documents, most_rows(plan))), assets
+
+
+def most_rows(plan: Plan) -> int:
+    """How many rows may be in memory at once. A row with thousands of topics is large."""
+    top = plan.options["top"]
+    width = min(top or plan.topic_count, plan.topic_count) if plan.kind == CLASSIFY else top
+    return _MOST_ENTRIES // max(1, width + plan.options.get("categories", 0))
 
 
 def open_engine(plan: Plan, folders: dict[str, Path]) -> Engine:

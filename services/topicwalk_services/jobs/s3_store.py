@@ -98,7 +98,8 @@ class S3Store:
     def walk(self, prefix: str) -> Iterator[File]:
         with self.guard():
             found = self._files.find(self._path(prefix), detail=True)
-        return (self._file(info) for name, info in found.items() if not name.endswith("/"))
+        files = (info for info in found.values() if info["type"] == "file")
+        return (self._file(info) for info in files if not info["name"].endswith("/"))
 
     def remove(self, key: str) -> None:
         with self.guard(), suppress(FileNotFoundError):

@@ -21,6 +21,8 @@ class Store(Protocol):
 
     place: str
 
+    def __hash__(self) -> int: ...
+
     def guard(self) -> AbstractContextManager[None]:
         """Raise this store's faults as ServiceError. Wrap it around the use of an open file."""
 

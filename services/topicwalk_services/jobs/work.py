@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from topicwalk.batch import Documents
-from topicwalk.errors import ServiceError, TopicwalkError
+from topicwalk.errors import TopicwalkError
 from topicwalk.report.totals import Totals
 from topicwalk.results import to_lines
 from topicwalk.strings import Strings
@@ -36,10 +36,7 @@ def _engine(store: Store, plan_json: bytes) -> Any:
 
 @functools.lru_cache(maxsize=64)
 def _record(store: Store, path: str) -> Record:
-    try:
-        return Job(store, path).record()
-    except JobGoneError:  # If it was deleted, nobody is listening.
-        raise ServiceError("a worker cannot find the job: give it the gateway's store") from None
+    return Job(store, path).record()
 
 
 class Work:
@@ -57,9 +54,11 @@ class Work:
     @functools.cached_property
     def _piece(self) -> tuple[int, Documents]:
         piece = self.task.piece
-        chunk = None if self.job.ending() else self.job.chunk(piece.chunk)
-        if chunk is None:
+        if self.job.ending():
             raise NothingToDoError
+        chunk = self.job.chunk(piece.chunk)
+        if chunk is None:
+            raise NothingToDoError if self.job.has_rows(piece.chunk) else JobGoneError
         first, documents = chunk
         if piece.stop:
             documents = documents.slice(piece.start, piece.stop)

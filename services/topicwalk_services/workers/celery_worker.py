@@ -10,6 +10,7 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
+import billiard
 import msgspec
 from celery import signals
 from celery.exceptions import CPendingDeprecationWarning
@@ -18,6 +19,7 @@ from celery.worker.state import maybe_shutdown
 from redis import RedisError
 
 from topicwalk import batch
+from topicwalk.extras import require
 from topicwalk_services.jobs import celery_app as shared
 from topicwalk_services.jobs.messages import QUEUES, WORKER_OF_STEP, Event, Task
 from topicwalk_services.jobs.store import open_store
@@ -91,7 +93,7 @@ class _Process:
         self._held = [task.ticket]
         try:
             self._redis.set(shared.working_key(task.ticket), b"", ex=shared.KEY_SECONDS)
-            given = None
+            given: object = None
             if step in INPUT_TYPES:
                 data = self._redis.getdel(shared.batch_key(task.ticket, step))
                 if data is None:
@@ -120,7 +122,10 @@ def run_worker(url: str, settings: Settings, kinds: list[str]) -> int:
     """Work until SIGTERM, and return the exit code."""
     import topicwalk.pipeline  # noqa: F401  Imported before the fork, so that it is shared.
 
+    if settings.store.startswith("s3://"):
+        require("s3fs", "s3")
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
+    billiard.get_logger().propagate = True  # It tells of a killed process.
     app = shared.make_app(url)
     app.conf.worker_consumer = f"{__name__}:PromptConsumer"
     process = functools.cache(lambda: _Process(url, settings, kinds))

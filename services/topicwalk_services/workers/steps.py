@@ -9,6 +9,7 @@ from topicwalk.errors import ServiceError, TopicwalkError
 from topicwalk_services.annotator.split import split
 from topicwalk_services.annotator.tasks import annotate
 from topicwalk_services.extractor.tasks import extract
+from topicwalk_services.jobs.job import JobGoneError
 from topicwalk_services.jobs.messages import Event, Report, Task
 from topicwalk_services.jobs.store import Store
 from topicwalk_services.jobs.work import NothingToDoError, Work
@@ -46,6 +47,8 @@ def perform(
         return Event(task.ticket, "done", documents=work.saved, seconds=seconds)
     except NothingToDoError:
         return Event(task.ticket, "done")
+    except JobGoneError:  # If it was deleted, nobody is listening.
+        return Event(task.ticket, "delayed", "a worker cannot find the job: check its --store")
     except ServiceError as error:
         return Event(task.ticket, "delayed", str(error))
     except TopicwalkError as error:
