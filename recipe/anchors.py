@@ -124,7 +124,7 @@ class Namer:
         """Editors link names more than ordinary words, and rare words more than common ones."""
         single = len(WORD.findall(phrase)) == 1
         if phrase.islower():
-            rate = np.interp(zipf(phrase), [3, 4, 5, 6], [0.35, 0.12, 0.015, 0.002])
+            rate = float(np.interp(zipf(phrase), [3, 4, 5, 6], [0.35, 0.12, 0.015, 0.002]))
             rate = rate if single else max(rate, 0.25)
         elif single and self._is_ordinary(phrase) and not self._is_mostly_name(phrase):
             rate = 0.02

@@ -29,9 +29,9 @@ class WordNet:
         self.senses: dict[str, dict[str, int]] = defaultdict(dict)
         self.irregular: dict[tuple[str, str], list[str]] = defaultdict(list)
         counts = {}
-        for key, number, count in _rows(folder / "cntlist.rev"):
+        for key, rank, count in _rows(folder / "cntlist.rev"):
             lemma, code = key.split("%")
-            counts[lemma, SENSE_KEY_PARTS[code[0]], int(number)] = int(count)
+            counts[lemma, SENSE_KEY_PARTS[code[0]], int(rank)] = int(count)
         for part, name in PARTS.items():
             for row in _rows(folder / f"data.{name}"):
                 self.synsets[part + row[0]] = _synset(part, row)

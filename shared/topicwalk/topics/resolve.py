@@ -98,11 +98,11 @@ def _by_parts(pack: Pack, graph: Graph, name: str) -> Meaning | None:
             for meaning in filter(None, meanings):
                 whole.add(meaning)
             return whole
-    if meaning := _as_phrase(pack, name):
-        return meaning
+    if found := _as_phrase(pack, name):
+        return found
     for plainer in (_JOINTS.sub(" ", name), " ".join(_KINDS_OF_TEXT.sub("", name).split())):
-        if plainer and plainer != name and (meaning := resolve_name(pack, graph, plainer)):
-            return meaning
+        if plainer and plainer != name and (found := resolve_name(pack, graph, plainer)):
+            return found
     return _by_words(pack, graph, name)
 
 
