@@ -3,6 +3,7 @@ import io
 import json
 
 import openpyxl
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +12,7 @@ from support.reading import source
 from topicwalk.errors import InputError, OptionsError
 from topicwalk.options import Options
 from topicwalk.output import FORMATS, Layout, convert, format_of, read_results, workbook
+from topicwalk.output.layout import Ranking
 from topicwalk.results import Category, Entity, Evidence, Result, Topic, to_lines
 
 KEEP = ["site", "status"]
@@ -93,6 +95,22 @@ def test_the_ending_names_the_format():
     assert list(map(format_of, names)) == ["csv", "jsonl", "tsv", "jsonl"]
     with pytest.raises(OptionsError, match=r"\.parquet"):
         format_of("a.pdf")
+
+
+def test_results_that_a_european_excel_saved_again():
+    (row,) = read_back("csv", b"ID;STATUS;TOPIC_1;SCORE_1;Site\r\n1;ok;Law;0,75;a")
+    assert (row["topics"], row["kept"]) == ([{"name": "Law", "score": 0.75}], {"Site": "a"})
+
+
+@pytest.mark.parametrize("kind", ["categories", "types"])
+def test_parquet_holds_the_rows_of_the_article_tools(kind):
+    reasons = {"categories": {"neighbours": ["A"], "present": True}, "types": {"categories": ["B"]}}
+    entry = {"name": "C", "score": 0.5} | reasons[kind]
+    doubtful = [{"name": "D", "score": 0.25, "usual": 0.5}]
+    row = {"id": "1", "status": "ok", kind: [entry], "doubtful": doubtful, "error": None}
+    layout = Layout((Ranking(kind, 1, {key: key for key in entry}),), ("doubtful", kind))
+    data = b"".join(convert([json.dumps(row).encode()], "parquet", layout))
+    assert pq.read_table(io.BytesIO(data)).to_pylist() == [row]
 
 
 def test_other_files_are_not_taken_for_results():

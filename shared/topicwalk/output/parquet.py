@@ -14,6 +14,10 @@ _TYPES = {
     "score": _NUMBER,
     "relevance": _NUMBER,
     "paths": _COUNT,
+    "neighbours": pa.list_(_TEXT),
+    "categories": pa.list_(_TEXT),
+    "present": pa.bool_(),
+    "doubtful": pa.list_(pa.struct({"name": _TEXT, "score": _NUMBER, "usual": _NUMBER})),
     "evidence": pa.list_(pa.struct({"text": _TEXT, "share": _NUMBER, "path": pa.list_(_TEXT)})),
     "entities": pa.list_(
         pa.struct({"start": _COUNT, "end": _COUNT, "text": _TEXT, "article": _TEXT})
@@ -33,7 +37,7 @@ class ParquetWriter:
         self._schema = pa.schema(
             dict.fromkeys(["id", *layout.kept_columns, "status"], _TEXT)
             | lists
-            | {name: _TYPES.get(name, _TEXT) for name in (*layout.extras, "error")}
+            | {n: _TYPES.get(n, _TEXT) for n in (*layout.extras, "error") if n not in lists}
         )
         self._writer = pq.ParquetWriter(Forward(file), self._schema, compression="zstd")
         self._held: list[pa.RecordBatch] = []

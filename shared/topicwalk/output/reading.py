@@ -39,6 +39,8 @@ def read_results(inputs: "Inputs") -> Iterator[list[dict[str, Any]]]:
 
 
 def _result(row: dict[str, Any], guarded: bool) -> dict[str, Any]:
+    if "status" not in row:
+        row = {name.lower() if OWN_COLUMN.fullmatch(name) else name: row[name] for name in row}
     if "topic_1" in row:
         if guarded:
             row = {_unguarded(name): _unguarded(cell) for name, cell in row.items()}
@@ -56,15 +58,15 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
+def _value(key: str, cell: str) -> Any:
+    if key in ("score", "relevance"):  # At most 1, so a comma can only be Excel's decimal mark.
+        return float(cell.replace(",", "."))
+    return cell if key == "name" else msgspec.json.decode(cell)
+
+
 def _ranked(row: dict[str, str], fields: dict[str, str]) -> list[dict[str, Any]]:
     entries: list[dict[str, Any]] = []
     while row.get(f"{next(iter(fields))}_{len(entries) + 1}"):
         cells = {key: row.get(f"{column}_{len(entries) + 1}") for column, key in fields.items()}
-        entries.append(
-            {
-                key: cell if key == "name" else msgspec.json.decode(cell)
-                for key, cell in cells.items()
-                if cell
-            }
-        )
+        entries.append({key: _value(key, cell) for key, cell in cells.items() if cell})
     return entries
