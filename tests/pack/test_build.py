@@ -146,3 +146,14 @@ def test_the_name_of_a_kind_of_work_is_no_work(tmp_path):
     pack = make_pack(tmp_path, categories=edges, articles=articles, inherit=True)
     result = Classifier(pack=pack.name, explain=True).classify("take that, rock bands")
     assert [entity.article for entity in result.entities] == ["Rock bands"]
+
+
+@pytest.mark.parametrize("inherit", [False, True])
+def test_the_few_terms_of_a_taxonomy_are_strong_evidence(tmp_path, inherit):
+    articles = [("Zorblax", "Jazz"), ("Borogove", "Jazz"), ("Mimsy", "Jazz"), ("Quimble", "Law")]
+    pack = make_pack(tmp_path, categories=EDGES, articles=articles, inherit=inherit)
+    classifier = Classifier(["Music", "Law", "Science"][: 2 + inherit], pack=pack.name)
+    first, *others = classifier.classify("The report about Zorblax was published.").topics
+    assert (first.name, first.relevance > 0.5) == ("Music", True)
+    assert all(other.score < 0.1 for other in others)
+    assert classifier.classify("Zorblax, Mimsy and Quimble").topics[0].score > 0.75

@@ -22,6 +22,9 @@ from topicwalk.text.alphabet import current_alphabet
 from topicwalk.text.lexicon import LexiconBuilder
 
 CATEGORIES_PER_WORD = 1_000  # A word that names more says nothing by the rest.
+# Shares are of at least so many articles or words. A topic with half of a taxonomy's ten terms is
+# no large topic, whose evidence would count for little.
+LEAST_MASS = 5_000
 
 
 class Compiler:
@@ -118,7 +121,7 @@ class Compiler:
         self._writer.add("memberships", members)
         topical = members.where(~categories.maintenance[members.targets])
         shares = np.repeat(1 / np.maximum(topical.lengths(), 1), topical.lengths())
-        self._write_mass("article_mass", topical.targets, shares, size)
+        self._write_mass("article_mass", np.bincount(topical.targets, shares, size), LEAST_MASS)
 
         ends = [
             [articles.catalogue.find(batch.strings(column)) for column in ("source", "target")]
@@ -131,9 +134,8 @@ class Compiler:
             articles=members.size, memberships=len(members.targets), links=len(links.targets)
         )
 
-    def _write_mass(self, name: str, categories: np.ndarray, shares: np.ndarray, size: int) -> None:
-        mass = np.bincount(categories, shares, size)
-        self._writer.add(name, (mass / (mass.sum() or 1)).astype(np.float32))
+    def _write_mass(self, name: str, mass: np.ndarray, least: float) -> None:
+        self._writer.add(name, (mass / max(mass.sum(), least)).astype(np.float32))
 
     def _read_words(self, articles: Articles, categories: Categories, root: int) -> Words:
         listed = "words" in self._tables
@@ -151,7 +153,8 @@ class Compiler:
     ) -> None:
         table = words.categories.strongest(CATEGORIES_PER_WORD)
         self._writer.add("words", table)
-        self._write_mass("word_mass", table.targets, table.weights, size)
+        least = LEAST_MASS if "words" in self._tables else 1  # Words from a few texts are unsure.
+        self._write_mass("word_mass", np.bincount(table.targets, table.weights, size), least)
         kinds = article_kinds(articles, categories.names)
         self._writer.add("article_kinds", kinds)
         phrases = gather_phrases(self._tables, articles, words, self._lexicon, self._language)
