@@ -142,3 +142,9 @@ def test_unknown_wikis_and_mirrors(server):
         newest_dump(mirror.Mirror(server.url), "en.wikipedia.org")
     with pytest.raises(OptionsError, match="http or https"):
         mirror.Mirror("dumps.example.org")
+
+
+def test_what_a_dump_lacks_is_named(server):
+    server.publish("dewiki", "20270101", SQL, unfinished=["pagelinkstable"])
+    with pytest.raises(ServiceError, match="20270101 lacks pagelinkstable"):
+        newest_dump(mirror.Mirror(server.url), "dewiki", text=False, links=True)

@@ -58,19 +58,20 @@ def newest_dump(mirror: Mirror, wiki: str, *, text: bool = True, links: bool = F
         raise OptionsError(f"{mirror.url} has no dumps of {wiki!r}.{hint}")
     required = [*_REQUIRED, *(["pagelinkstable"] if links else [])]
     optional = [*_IF_DUMPED, *([] if wiki == "enwiki" else ["langlinkstable"])]
-    without_text = ""
+    reason = ""
     for date in dates:
         folder = f"{wiki}/{date}"
         jobs = _jobs(mirror, folder)
         names = [*required, *(name for name in optional if name in jobs)]
-        if not all(name in jobs and jobs[name].done for name in names):
+        if lacking := [name for name in names if not (name in jobs and jobs[name].done)]:
+            reason = reason or f" That of {date} lacks {', '.join(lacking)}."
             continue
         pages = _text_files(mirror, wiki, folder, jobs) if text else []
         if pages or not text:
             tables = [file for name in names for file in _files(folder, jobs[name])]
             return Dump(wiki, f"{date[:4]}-{date[4:6]}-{date[6:]}", tables + pages)
-        without_text = " Its tables are there, so --no-text would work."
-    raise ServiceError(f"{mirror.url} has no finished dump of {wiki} yet.{without_text}")
+        reason = " Its tables are there, so --no-text would work."
+    raise ServiceError(f"{mirror.url} has no finished dump of {wiki} yet.{reason}")
 
 
 def _dates(mirror: Mirror, path: str, pattern: str) -> list[str]:
