@@ -95,6 +95,21 @@ def test_maintenance_categories_are_never_suggested(tmp_path):
     assert suggester.titles(categorized=False).to_list() == ["Stray"]
 
 
+def test_a_blanket_category_is_maintenance_whatever_its_name(tmp_path):
+    tables, blanket = wiki_tables(size=60), "Nadabeigti rakstīni"
+    titles = [title for title, _ in tables["articles"]]
+    tables["articles"] += [(title, blanket) for title in ["Stray", *titles[::2]]]
+    tables["articles"] += [(title, "Lucky things") for title in titles if title.startswith("Bird")]
+    suggester = Suggester(wiki_pack(tmp_path, **tables))
+    assert suggester.titles(categorized=False).to_list() == ["Stray"]
+    found = names(suggester.suggest("Stray", top=0))
+    assert blanket not in found
+    assert set(found[:2]) == {"Birds", "Lucky things"}  # As large, but links follow them.
+    draft = suggester.suggest(wikitext=f"[[Bird 1]] [[Category:{blanket}]]", top=0, check=True)
+    assert blanket not in names(draft)
+    assert draft.doubtful == []
+
+
 @pytest.mark.parametrize("title", ["Bird 0", "River 5", "Misfit", "Stray"])
 def test_own_categories_cannot_leak_into_features(pack, title):
     article, memberships = pack.find_article(title), pack.memberships

@@ -70,11 +70,6 @@ class Index:
         return _buckets(keys, len(self.title_rarity))
 
 
-def topical_memberships(pack: Pack) -> Rows:
-    """Without maintenance categories, which links say nothing about."""
-    return pack.memberships.where(~pack.maintenance[pack.memberships.targets])
-
-
 def require_links(pack: Pack) -> None:
     if len(pack.links.targets) == 0:
         raise PackError(

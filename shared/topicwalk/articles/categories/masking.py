@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topicwalk.articles.categories.index import topical_memberships
 from topicwalk.articles.categories.ranker import Ranker
 from topicwalk.articles.categories.suggester import Suggester
+from topicwalk.articles.categories.upkeep import topical_memberships
 from topicwalk.articles.pages import Page
 from topicwalk.errors import PackError
 from topicwalk.pack import Pack

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
 from topicwalk.articles.categories import learners
-from topicwalk.articles.categories.index import Index, require_links, topical_memberships
+from topicwalk.articles.categories.index import Index, require_links
 from topicwalk.articles.categories.learners import LEARNERS, logistic_regression
 from topicwalk.articles.categories.paths import (
     DIRECTIONS,
@@ -21,6 +21,7 @@ from topicwalk.articles.categories.paths import (
     heuristic_names,
 )
 from topicwalk.articles.categories.samples import FOLDS, PEER_NAMES, Sample
+from topicwalk.articles.categories.upkeep import topical_memberships
 from topicwalk.articles.measures import Measures
 from topicwalk.articles.pages import category_name
 from topicwalk.errors import OptionsError

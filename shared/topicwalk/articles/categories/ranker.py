@@ -14,15 +14,16 @@ from topicwalk.articles.categories.candidates import (
     member_pairs,
     pairs,
 )
-from topicwalk.articles.categories.index import IN, Index, require_links, topical_memberships
+from topicwalk.articles.categories.index import IN, Index, require_links
 from topicwalk.articles.categories.similarity import Queries
+from topicwalk.articles.categories.upkeep import topical_memberships
 from topicwalk.cache import cached_file
 from topicwalk.errors import PackError
 from topicwalk.pack import Pack
 from topicwalk.pack.arrays import Arrays, ArrayWriter
 from topicwalk.rows import Rows
 
-FORMAT = 1
+FORMAT = 2
 LINKED, DRAFT, UNTITLED = range(3)
 _EXAMPLES = {LINKED: 4_000, DRAFT: 1_500, UNTITLED: 1_500}
 _PENALTY = 10.0
