@@ -17,6 +17,7 @@ from support.wikis import (
     xml_pages,
 )
 from topicwalk import Classifier
+from topicwalk.errors import PackError
 from topicwalk.sources import page_text
 
 FORMS = ["old sql", "new sql", "both sql", "xml", "xml parts", "cirrus", "dbpedia"]
@@ -177,3 +178,10 @@ def test_dbpedia_keeps_redirects_to_an_article_with_a_colon(build):
     pack = build(files_of(SMALL, "dbpedia") | {"more.nt": more})
     assert pack.articles[pack.find_article("Rezero")] == "Re:Zero"
     assert pack.find_article("Box") == pack.find_article("Template:Box") == -1
+
+
+def test_a_dump_that_hardly_reaches_articles_is_refused_for_that(build):
+    strays = {f"Stray {number}": ["Lost"] for number in range(30)}
+    wiki = Wiki({"Articles": [], "Law": ["Articles"], **strays}, {"Tort": (["Law"], "")})
+    with pytest.raises(PackError, match="only 2 of 33 categories reach the root 'Articles'"):
+        build(files_of(wiki, "new sql"))

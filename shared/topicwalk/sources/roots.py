@@ -20,6 +20,7 @@ _ENGLISH_ROOT = "Main topic classifications"
 # The topical root comes before the one that also holds project pages.
 _ROOTS = {
     "de": ("Sachsystematik", "!Hauptkategorie"),
+    "en": (_ENGLISH_ROOT, "Articles"),
     "es": ("Artículos", "Índice de categorías"),
     "fr": ("Article", "Espace encyclopédique"),
     "it": ("Enciclopedia", "Categorie"),
