@@ -1,1 +1,1 @@
-"""Timings and accuracy. Run each as `python -m benchmarks.NAME --data FOLDER`."""
+"""Timings and accuracy. `python -m benchmarks` runs them all, and each module runs alone."""

@@ -100,3 +100,18 @@ def readiness(data: Path, packs: dict[str, Path]) -> None:
         kilobytes = int(subprocess.check_output(command, input=lines, text=True))
         rows.append([name, f"{first:.2f}", kilobytes // 1000])
     print_table(["Pack", "Seconds to the first answer for 25 new topics", "Private MB"], rows)
+
+
+def main() -> None:
+    arguments = common.parser(__doc__)
+    arguments.add_argument("--large", type=Path, help="the folder of a pack of the design size")
+    given = arguments.parse_args()
+    packs = {"starter": open_pack().path} | ({"large pack": given.large} if given.large else {})
+    headings = ["Work", "Against", "Ours a CPU second", "Theirs", "Ratio", "Target"]
+    print_table(headings, targets(given.data, packs))
+    features(given.data, packs)
+    readiness(given.data, packs)
+
+
+if __name__ == "__main__":
+    main()

@@ -15,7 +15,7 @@ NO_WEIGHTS = np.empty(0, np.float32)
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
     """Where each run of the given lengths starts, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    lengths.cumsum(out=offsets[1:])
     return offsets
 
 
@@ -71,11 +71,11 @@ class Rows(NamedTuple):
         return self.weights[self.offsets[index] : self.offsets[index + 1]]
 
     def lengths(self) -> np.ndarray:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     def sources(self) -> np.ndarray:
         """The row of each target."""
-        return np.repeat(np.arange(self.size, dtype=np.int32), self.lengths())
+        return np.arange(self.size, dtype=np.int32).repeat(self.lengths())
 
     def head(self, size: int) -> Rows:
         """A view of the first rows."""

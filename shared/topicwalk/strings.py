@@ -79,7 +79,7 @@ class Strings:
 
     def lengths(self) -> np.ndarray:
         """In bytes."""
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     def slice(self, start: int, stop: int) -> Strings:
         offsets = self.offsets[start : stop + 1]

@@ -20,10 +20,10 @@ def test_equal_to_scipy(seed):
     assert total.to_scipy(6).toarray() == pytest.approx((right + other).toarray(), rel=1e-5)
 
 
-@pytest.mark.parametrize("count", [0, 1, 3, 64, 70])
+@pytest.mark.parametrize("count", [0, 1, 3, 256, 280])
 def test_best_equals_sorting_with_ties(count):
     rng = np.random.default_rng(count)
-    lengths = [0, 1, 5, 100, 0, 3]
+    lengths = [0, 1, 5, 300, 0, 3]
     targets = np.concatenate([rng.permutation(length) for length in lengths]).astype(np.int32)
     rows = Rows(np.cumsum([0, *lengths]), targets, rng.integers(1, 5, len(targets)).astype(float))
     offsets, order = best(rows, count)

@@ -1,7 +1,9 @@
 """Which phrases carried each topic, and by which categories."""
 
 import functools
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice
+from operator import getitem
 
 import numpy as np
 
@@ -78,8 +80,8 @@ def _objects(values: list) -> np.ndarray:
     return np.fromiter(values, object, len(values))
 
 
-def _split(values: list, offsets: np.ndarray) -> list[list]:
-    return [values[start:end] for start, end in pairwise(offsets.tolist())]
+def _split(values: Iterator, offsets: np.ndarray) -> list[list]:
+    return [list(islice(values, length)) for length in np.diff(offsets).tolist()]
 
 
 class Explainer:
@@ -98,13 +100,13 @@ class Explainer:
         strings = _objects(texts.to_list())[mentions.nodes.sources()]
 
         def quote(places: np.ndarray) -> list[str]:
-            spans = map(slice, *mentions.spans[places].T.tolist())
-            return list(map(str.__getitem__, strings[places].tolist(), spans))
+            starts, ends = (column[places].data for column in mentions.spans.T)
+            return list(map(getitem, strings[places].flat, map(slice, starts, ends)))
 
         nodes = batch.nodes[mentions.nodes.targets]
         linked = np.flatnonzero(nodes < self._pack.first_word)
         titles = self._titles(nodes[linked], mentions.names)
-        entities = list(map(Entity, *mentions.spans[linked].T.tolist(), quote(linked), titles))
+        entities = map(Entity, *mentions.spans[linked].T.tolist(), quote(linked), titles)
 
         firsts = _phrases(*mentions.nodes[:2], mentions.spans, len(batch.nodes))
         given = Rows(
@@ -113,17 +115,17 @@ class Explainer:
         _, order = best(given, 0)
         leaders, topics = given.targets[order], given.sources()
         places = tally.mentions[leaders]
-        quoted, repeats = np.unique(places, return_inverse=True)
+        quoted = np.bincount(places, minlength=len(nodes)) > 0
         columns = shown.targets[topics]
         sources = self._scorer.sources(batch, places, tally.items.targets[leaders], columns)
         evidence = map(
             Evidence,
-            _objects(quote(quoted))[repeats].tolist(),
-            (given.weights[order] * shown.weights[topics]).round(DECIMALS + 2).tolist(),
+            _objects(quote(np.flatnonzero(quoted)))[quoted.cumsum()[places] - 1].flat,
+            (given.weights[order] * shown.weights[topics]).round(DECIMALS + 2).data,
             self._paths(sources, columns),
         )
         entity_offsets = np.searchsorted(linked, mentions.nodes.offsets)
-        return _split(entities, entity_offsets), _split(list(evidence), given.offsets)
+        return _split(entities, entity_offsets), _split(evidence, given.offsets)
 
     def _titles(self, articles: np.ndarray, names: list[str]) -> list[str]:
         distinct, repeats = np.unique(articles, return_inverse=True)
@@ -131,9 +133,9 @@ class Explainer:
         titles = outside + self._pack.articles.take(distinct[distinct >= 0]).to_list()
         return _objects(titles)[repeats].tolist()
 
-    def _paths(self, categories: np.ndarray, columns: np.ndarray) -> list[tuple[str, ...]]:
+    def _paths(self, categories: np.ndarray, columns: np.ndarray) -> Iterator[tuple[str, ...]]:
         pairs, repeats = np.unique(categories.astype(np.int64) << 32 | columns, return_inverse=True)
-        return _objects(list(map(self._named_path, pairs.tolist())))[repeats].tolist()
+        return _objects(list(map(self._named_path, pairs.tolist())))[repeats].flat
 
     def _name_path(self, pair: int) -> tuple[str, ...]:
         """A path ends in the topic's name, also where that is not a category's."""

@@ -8,6 +8,8 @@ import numpy as np
 from topicwalk.jit import kernel, leaf, prefetch
 from topicwalk.rows import Rows, offsets_of
 
+_INSERTED = 256  # Up to so many are kept in order by insertion, which beats a sort.
+
 
 @kernel
 def _product(
@@ -117,6 +119,6 @@ def _best(
 
 def best(rows: Rows, count: int) -> tuple[np.ndarray, np.ndarray]:
     """New offsets, and the positions of each row's `count` heaviest. 0 keeps all."""
-    if 0 < count <= 64:  # Few enough to keep in order while passing once.
-        return _best(*rows, count)
-    return rows.ranked(count or len(rows.targets))
+    if not 0 < count <= _INSERTED:
+        count = min(count or len(rows.targets), int(rows.lengths().max(initial=1)))
+    return _best(*rows, count) if count <= _INSERTED else rows.ranked(count)

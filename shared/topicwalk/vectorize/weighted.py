@@ -64,8 +64,13 @@ def _damp(
 def _strongest(categories: Rows, table: Rows, nodes: np.ndarray, topics: np.ndarray) -> np.ndarray:
     """For each pair, the node's category that gives the topic most, or -1."""
     found = np.full(len(nodes), -1, np.int32)
+    latest = np.full(len(categories.offsets) * 4, -1, np.int32)  # Most pairs come many times.
     for pair in range(len(nodes)):
-        most = 0.0
+        cell = nodes[pair] * 4 + topics[pair] % 4
+        if latest[cell] >= 0 and topics[latest[cell]] == topics[pair]:
+            found[pair] = found[latest[cell]]
+            continue
+        latest[cell], most = pair, 0.0
         for at in range(categories.offsets[nodes[pair]], categories.offsets[nodes[pair] + 1]):
             category = categories.targets[at]
             if categories.weights[at] <= most:
