@@ -85,8 +85,10 @@ class Client:
             )
         if isinstance(documents, str | os.PathLike):
             path = Path(documents)
-            if not os.path.exists(path) or path.is_dir():
-                raise InputError(f"{path}: not a file; zip a folder, and give texts as a list")
+            if not os.path.exists(path):
+                raise InputError(f"{str(path)[:200]}: no such file")
+            if path.is_dir():
+                raise InputError(f"{path}: zip a folder, or name it as a `source` on the gateway")
             return self.upload(_read(path, sent), path.name, options, headers)
         return self.upload(_as_lines(documents), "documents.jsonl", options, headers)
 

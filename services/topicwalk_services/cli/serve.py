@@ -40,9 +40,13 @@ def start(**flags: Any) -> "Settings":
 def serve(
     host: Annotated[
         str | None,
-        typer.Option(help="Beyond loopback needs TOPICWALK_API_KEYS.", show_default="127.0.0.1"),
+        typer.Option(
+            metavar="H", help="Beyond loopback needs TOPICWALK_API_KEYS.", show_default="127.0.0.1"
+        ),
     ] = None,
-    port: Annotated[int | None, typer.Option(help="0 picks one.", show_default="8080")] = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="P", help="0 picks one.", show_default="8080")
+    ] = None,
     broker: BrokerOption = None,
     store: StoreOption = None,
     concurrency: Annotated[

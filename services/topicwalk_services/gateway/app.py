@@ -113,8 +113,9 @@ async def _listen(runner: web.AppRunner, settings: Settings) -> str:
     try:
         await web.TCPSite(runner, settings.host, settings.port).start()
     except OSError as error:
+        reason = str(error.strerror).rpartition(": ")[2]
         raise OptionsError(
-            f"cannot listen on {settings.host} port {settings.port} ({error.strerror}): "
+            f"cannot listen on {settings.host} port {settings.port} ({reason}): "
             "choose another with --host or --port"
         ) from error
     host = f"[{settings.host}]" if ":" in settings.host else settings.host

@@ -118,6 +118,11 @@ class _Process:
         self._redis.delete(shared.working_key(task.ticket))
 
 
+def _keep_our_logging(**_: object) -> None:
+    """With a receiver, Celery leaves logging alone. The pool's log tells of killed processes."""
+    billiard.get_logger().propagate = True
+
+
 def run_worker(url: str, settings: Settings, kinds: list[str]) -> int:
     """Work until SIGTERM, and return the exit code."""
     import topicwalk.pipeline  # noqa: F401  Imported before the fork, so that it is shared.
@@ -125,7 +130,6 @@ def run_worker(url: str, settings: Settings, kinds: list[str]) -> int:
     if settings.store.startswith("s3://"):
         require("s3fs", "s3")
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
-    billiard.get_logger().propagate = True  # It tells of a killed process.
     app = shared.make_app(url)
     app.conf.worker_consumer = f"{__name__}:PromptConsumer"
     process = functools.cache(lambda: _Process(url, settings, kinds))
@@ -139,7 +143,7 @@ def run_worker(url: str, settings: Settings, kinds: list[str]) -> int:
 
     for step in WORKER_OF_STEP:
         declare(step)
-    signals.setup_logging.connect(lambda **_: None, weak=False)  # Ours is set up already.
+    signals.setup_logging.connect(_keep_our_logging)
     signals.worker_process_init.connect(lambda **_: process(), weak=False)
     signals.worker_process_shutdown.connect(lambda **_: process().close(), weak=False)
     log("worker started", stages=kinds, concurrency=settings.concurrency)
