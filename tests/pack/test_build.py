@@ -90,6 +90,7 @@ def test_tables_as_people_save_them_give_the_same_pack(tmp_path, content):
     [
         ("categories.tsv", b"child,parent\nA,B\n", "separated by tabs"),
         ("categories.tsv", b"child\tparent\n", "no rows"),
+        ("categories.tsv", b"child\tparent\rA\tB\r", "CR alone"),
         ("categories.tsv", b"child\tparent\nA\tB\nC\tD\n", r"--root.*'B' \(2\)"),
         ("categories.tsv", b"child\tparent\nA\tB\tC\n", "tab between cells"),
         ("categories.tsv", b"child\tparent\ncaf\xe9\tB\n", "UTF-8"),
@@ -157,3 +158,9 @@ def test_the_few_terms_of_a_taxonomy_are_strong_evidence(tmp_path, inherit):
     assert (first.name, first.relevance > 0.5) == ("Music", True)
     assert all(other.score < 0.1 for other in others)
     assert classifier.classify("Zorblax, Mimsy and Quimble").topics[0].score > 0.75
+
+
+def test_a_title_is_the_same_with_composed_and_decomposed_accents(tmp_path):
+    pack = make_pack(tmp_path, categories=[("Cafés", "Top")], articles=[("Bop", "Cafe\u0301s")])
+    assert list(pack.categories) == ["Cafés", "Top"]
+    assert top(pack, "Bop") == ["Cafés"]

@@ -114,6 +114,7 @@ def test_errors_name_the_cause(pack, topics, message):
         ("t.yml", "- Café\n- No\n".encode()),
         ("t.YAML", "Café:\nNo:\n".encode()),
         ("t", "Topics:\n  - Name: Café\n  - No\n".encode()),
+        ("t.json", rb'[{"name": "Caf\u00e9", "keywords": ["\ud83c\udf70 cake"]}, "No"]'),
         ("t.json", '{"topics": ["Café", "No"]}'.encode()),
     ],
 )

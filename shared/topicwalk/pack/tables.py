@@ -107,6 +107,8 @@ class Tables:
 def _parse(path: Path, name: str, stream: io.BufferedReader) -> Iterator[pa.RecordBatch]:
     lines = (line.removeprefix(codecs.BOM_UTF8).decode() for line in stream)
     first = next((line for line in lines if line.strip()), "")
+    if "\r" in first.strip():
+        raise PackError(f"{path} ends its lines with CR alone: save it with LF or CRLF")
     header = [cell.strip().lower() for cell in first.split("\t")]
     if any(header.count(column) != 1 for column in COLUMNS[name]):
         raise PackError(
@@ -129,8 +131,19 @@ def _parse(path: Path, name: str, stream: io.BufferedReader) -> Iterator[pa.Reco
     )
 
 
+def _tidy(cells: pa.Array, column: str) -> pa.Array:
+    """Trimmed, and with composed accents, so that a title is spelled alike in every table."""
+    cells = pc.utf8_trim_whitespace(cells)
+    if column == "text":
+        return cells
+    accented = pc.invert(pc.string_is_ascii(cells))
+    if not accented.true_count:
+        return cells
+    return pc.replace_with_mask(cells, accented, pc.utf8_normalize(cells.filter(accented), "NFC"))
+
+
 def _clean(path: Path, name: str, part: pa.RecordBatch) -> Batch:
-    table = pa.table({column: pc.utf8_trim_whitespace(part[column]) for column in COLUMNS[name]})
+    table = pa.table({column: _tidy(part[column], column) for column in COLUMNS[name]})
     filled = {column: pc.binary_length(table[column]).to_numpy() > 0 for column in COLUMNS[name]}
     wanted = np.logical_or.reduce(list(filled.values()))
     for column in sorted(filled.keys() - _MAY_BE_EMPTY.get(name, set())):

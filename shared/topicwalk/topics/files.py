@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from topicwalk.errors import TopicError
 from topicwalk.topics.sets import SETS
 
 MAX_FILE_BYTES = 8 << 20
-_YAML_ENDINGS = (".yaml", ".yml", ".json")
+_YAML_ENDINGS = (".yaml", ".yml")
 _YAML_START = re.compile(r"\A(?:\s*#.*\n)*\s*(?:---|- |(?:topics|version):)", re.IGNORECASE)
 
 
@@ -36,7 +38,9 @@ def _read(path: Path) -> Any:
     if len(data) > MAX_FILE_BYTES:
         raise TopicError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB")
     text = "\n".join(decode(data).splitlines())
-    if path.suffix.lower() in _YAML_ENDINGS or _YAML_START.match(text):
+    if path.suffix.lower() == ".json":
+        content = _parse_json(text, path)
+    elif path.suffix.lower() in _YAML_ENDINGS or _YAML_START.match(text):
         content = _parse_yaml(text, path)
     else:
         lines = (line.strip() for line in text.splitlines())
@@ -44,6 +48,13 @@ def _read(path: Path) -> Any:
     if not content:
         raise TopicError(f"{path} lists no topics")
     return content
+
+
+def _parse_json(text: str, path: Path) -> Any:
+    try:
+        return msgspec.json.decode(text, type=list | dict)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise TopicError(f"{path} is not a JSON list or object: {error}") from error
 
 
 def _parse_yaml(text: str, path: Path) -> Any:

@@ -48,8 +48,10 @@ class Meaning:
 
 def named_categories(pack: Pack, graph: Graph, name: str) -> list[int]:
     """The pack's own category of this name or alias, and the inherited one."""
-    name = name.strip().removeprefix("Category:")
-    found = graph.find(name)
+    name = name.strip()
+    if not (found := graph.find(name)):
+        name = name.removeprefix("Category:")
+        found = graph.find(name)
     layers = set(map(graph.is_inherited, found))
     for alias in pack.aliases.alike(name):
         category = int(pack.alias_targets[alias])

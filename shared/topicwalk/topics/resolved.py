@@ -93,7 +93,7 @@ def _members(
 ) -> Meaning:
     meaning = Meaning()
     for name in members.categories:
-        found = named_categories(pack, graph, name) or graph.find(name)  # "Category:" and all.
+        found = named_categories(pack, graph, name)
         if not found and not definition.optional:
             raise TopicError(
                 f"topic {definition.name!r}: the pack {pack.name!r} has no category {name!r}. "

@@ -163,13 +163,17 @@ class WeightedScorer:
     def _exclude(self, batch: Categorized, items: Rows, credit: Rows) -> tuple[Rows, Rows]:
         """What lies inside an excluded phrase gets a row of its own, without that topic."""
         nodes = batch.nodes[items.targets]
-        targets = items.targets.copy()
+        width, vetoes = len(self.columns), []
         for topic, excluded in self._excluded.items():
             silenced = np.flatnonzero(within(batch.mentions, np.isin(nodes, excluded)))
-            copies = credit.take(targets[silenced])
-            targets[silenced] = credit.size + np.arange(len(silenced))
-            credit = credit.followed_by(copies.where(copies.targets != topic))
-        return items._replace(targets=targets), credit
+            vetoes.append(silenced * width + topic)
+        pairs = np.concatenate(vetoes)
+        mentions = np.unique(pairs // width)
+        copies = credit.take(items.targets[mentions])
+        copies = copies.where(~np.isin(mentions[copies.sources()] * width + copies.targets, pairs))
+        targets = items.targets.copy()
+        targets[mentions] = credit.size + np.arange(len(mentions))
+        return items._replace(targets=targets), credit.followed_by(copies)
 
     def sources(
         self, batch: Categorized, mentions: np.ndarray, items: np.ndarray, columns: np.ndarray
