@@ -87,10 +87,6 @@ def throughput(folder: Path, data: Path, count: int) -> None:
             ratios = f"{base_cpu / sum(spent):.2f}", f"{base_wall / wall:.2f}"
             share = f"{spent[-1] / sum(spent):.1%}" if stages else ""
             table.append([label, name, f"{rows / sum(spent):,.0f}", *ratios, share])
-            print(
-                {s.name: round(t, 2) for s, t in zip(cluster.services, spent, strict=True)},
-                file=sys.stderr,
-            )
     headings = ["Documents", "Run", "A CPU second", "Ratio, CPU", "Ratio, wall", "Gateway's share"]
     print_table(headings, table)
 

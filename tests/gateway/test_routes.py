@@ -36,6 +36,9 @@ def test_options_in_the_query_equal_those_in_the_body(gateway):
     assert (status, row["id"], row["topics"][0]["name"]) == (200, "7", "Law")
     path = "/v1/classify?topic=Law&topic=Music&explain=true"
     assert gateway.json("POST", path, {"id": "7", "text": TEXT}) == (200, row)
+    path = "/v1/classify?topics=Law&topics=Music&explain&min-relevance=0"
+    body = {"id": None, "text": TEXT, "top": None}
+    assert gateway.json("POST", path, body) == (200, row | {"id": "1"})
 
 
 def test_half_an_emoji_and_a_byte_order_mark(gateway):
@@ -192,6 +195,7 @@ def test_categories_and_types_at_once_and_as_jobs(gateway, tmp_path):
         assert gateway.json("POST", f"/v1/{kind}", many)[1] == {"results": [row]}
         job = gateway.json("POST", "/v1/jobs", many | {"kind": kind})[1]
         assert list(gateway.client().results(job)) == [row]
+        assert gateway.json("POST", "/v1/jobs", many | {"kind": kind, "keep": "title"})[0] == 422
         assert best.encode() in b"".join(gateway.client().download(job, "csv"))
 
 

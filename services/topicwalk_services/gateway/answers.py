@@ -25,6 +25,7 @@ from topicwalk_services.jobs import kinds
 
 MAX_DOCUMENTS = 10_000
 DOCUMENTS_NAME = "documents.json"
+_NULL = msgspec.Raw(b"null")
 ARTICLE_FIELDS = ("id", "title", "wikitext", "categories")
 
 
@@ -46,9 +47,8 @@ async def classify(request: web.Request) -> web.Response:
     if "documents" in fields:
         return await _answer_list(request, kinds.CLASSIFY, fields)
     text = _scalar(fields.pop("text"), str, "text must be a string")
-    document_id = "1"
-    if "id" in fields:
-        document_id = str(_scalar(fields.pop("id"), str | int, "id must be a string or an integer"))
+    given = _scalar(fields.pop("id", _NULL), str | int | None, "id must be a string or an integer")
+    document_id = "1" if given is None else str(given)
     engine = await gateway.engines.get(kinds.CLASSIFY, _options(request, fields))
     return json_response(await engine.classify(document_id, text))
 

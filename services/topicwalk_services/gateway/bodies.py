@@ -11,7 +11,7 @@ import msgspec
 from aiohttp import web
 
 from topicwalk.errors import LimitError, OptionsError
-from topicwalk_services.gateway.models import LIST_FIELDS, Request
+from topicwalk_services.gateway.models import LIST_FIELDS, SWITCHES, Request
 from topicwalk_services.gateway.problems import RefusalError
 
 MAX_OPTIONS_BYTES = 4 << 20
@@ -71,7 +71,12 @@ def _mended(body: bytes) -> bytes:
 
 def decoded(fields: dict[str, msgspec.Raw]) -> dict[str, Any]:
     check_size(sum(map(len, fields.values())), MAX_OPTIONS_BYTES, "give fewer or shorter options")
-    return {name: parse(name, value) for name, value in fields.items()}
+    return _given({name: parse(name, value) for name, value in fields.items()})
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    """A name may be spelt as on the command line, and null leaves an option at its default."""
+    return {name.replace("-", "_"): value for name, value in values.items() if value is not None}
 
 
 def parse(name: str, value: msgspec.Raw | str) -> Any:
@@ -83,20 +88,24 @@ def parse(name: str, value: msgspec.Raw | str) -> Any:
 
 def from_pairs(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
     """A list is given by repeating its name. `topics` may be JSON, and `options` always is."""
-    values: dict[str, Any] = {}
+    lists: dict[str, list[str]] = {}
     for name, value in pairs:
-        if name in LIST_FIELDS:
-            values.setdefault(name, []).append(value)
-        elif name in values:
-            raise OptionsError(f"{name} is given twice")
-        elif name == "options" or (name == "topics" and value.lstrip().startswith(("[", "{"))):
-            values[name] = parse(name, value)
-        else:
-            values[name] = value
+        lists.setdefault(name.replace("-", "_"), []).append(value)
+    values = {name: _value(name, texts) for name, texts in lists.items()}
     options = values.pop("options", {})
     if not isinstance(options, dict):
         raise OptionsError("options must be a JSON object")
-    return merged(values, options)
+    return merged(values, _given(options))
+
+
+def _value(name: str, texts: list[str]) -> Any:
+    if name in LIST_FIELDS or (name == "topics" and len(texts) > 1):
+        return texts
+    if len(texts) > 1:
+        raise OptionsError(f"{name} is given twice")
+    if name == "options" or (name == "topics" and texts[0].lstrip().startswith(("[", "{"))):
+        return parse(name, texts[0])
+    return (texts[0] or True) if name in SWITCHES else texts[0]
 
 
 def merged(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:

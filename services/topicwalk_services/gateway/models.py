@@ -33,6 +33,7 @@ def _options_model(kind: str) -> type[Request]:
 
 OPTIONS = {kind: _options_model(kind) for kind in kinds.OPTIONS}
 LIST_FIELDS = ("topic", "text_field", "keep")
+SWITCHES = ("explain", "check", "lines", "partial")
 
 
 class Reading(Request):

@@ -97,7 +97,7 @@ def _at_once(summary: str, kind: str, document: Json, row: type) -> Json:
 
 
 def _submit() -> Json:
-    kinds = [*reversed(models.OPTIONS.values()), models.Reading, models.Submission]
+    kinds: list[Any] = [*reversed(models.OPTIONS.values()), models.Reading, models.Submission]
     documents = {"documents": _list(_object(_DOCUMENT | _ARTICLE))}
     form = {"file": _FILE, "options": {**_TEXT, "description": "Options as a JSON object."}}
     body = _json(_object(documents | _fields(*kinds)) | {"additionalProperties": False}) | {

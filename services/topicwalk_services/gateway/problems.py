@@ -18,7 +18,6 @@ _STATUSES: list[tuple[type[Exception], int]] = [
     (LimitError, 413),
     (TooManyJobsError, 429),
     (DamagedJobError, 500),
-    (MissingExtraError, 501),
     (ServiceError, 503),
     (TopicwalkError, 422),
 ]
@@ -66,6 +65,8 @@ def problem_of(error: Exception) -> web.Response:
         return problem(422, "the request is nested too deeply")
     if isinstance(error, ConnectionError | web.RequestPayloadError):
         return problem(400, "the request's body was cut short")
+    if isinstance(error, MissingExtraError):
+        return problem(501, f"on the gateway, {error}")
     for kind, status in _STATUSES:
         if isinstance(error, kind):
             return problem(status, str(error))

@@ -21,7 +21,7 @@ from topicwalk_services.gateway.models import Reading, Submission
 from topicwalk_services.gateway.problems import RefusalError, json_response
 from topicwalk_services.gateway.state import GATEWAY, OWNER, Gateway
 from topicwalk_services.gateway.status import job_status
-from topicwalk_services.jobs import assets
+from topicwalk_services.jobs import assets, kinds
 from topicwalk_services.jobs.catalog import IdempotencyKey
 from topicwalk_services.jobs.job import Job
 from topicwalk_services.jobs.records import Inputs, Record
@@ -126,8 +126,10 @@ class _Draft:
     async def _check(self) -> tuple[Submission, Reading, Engine]:
         values = dict(self._values)
         submission, reading = bodies.take(Submission, values), bodies.take(Reading, values)
-        reading.options()
-        return submission, reading, await self._gateway.engines.get(submission.kind, values)
+        engine = await self._gateway.engines.get(submission.kind, values)
+        # Reading no input shows whether this kind's reader takes these options.
+        await asyncio.to_thread(list, kinds.read_chunks(engine.plan, reading.options(), []))
+        return submission, reading, engine
 
     async def commit(self, key: IdempotencyKey | None) -> Job:
         """Write the record. With a key that was used before, return that job instead."""
@@ -139,7 +141,7 @@ class _Draft:
             inputs = await asyncio.to_thread(find_inputs, settings.input_root, submission.source)
             self._size = sum(file.size for file in inputs.files)
         elif not self._size:
-            raise OptionsError("the file is empty; with curl, send it by --data-binary @FILE")
+            raise OptionsError("the uploaded file is empty")
         name = submission.source or submission.filename or self._name or ""
         chunk_documents = min(engine.plan.chunk_documents, settings.chunk_documents)
         record = Record(
