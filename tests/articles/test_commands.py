@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 
 import pytest
 from typer.testing import CliRunner
@@ -106,3 +107,31 @@ def test_no_input_is_overwritten(tmp_path):
         with pytest.raises(OptionsError):
             run(types, *arguments)
     assert (file.read_bytes(), model.read_bytes()) == before
+
+
+def test_an_output_that_cannot_be_written_is_refused_at_once(tmp_path):
+    (tmp_path / "folder.csv").mkdir()
+    for command in (categories, "suggest", "Stray", "--pack=none"), (types, "predict", "none", "-"):
+        for name, message in ("folder.csv", "is a folder"), ("missing/a.csv", "no folder"):
+            with pytest.raises(OptionsError, match=message):
+                run(*command, "-o", tmp_path / name)
+    with pytest.raises(OptionsError, match="is a file"):
+        run(categories, "evaluate", "--plots", write(tmp_path / "plots", []))
+
+
+def test_a_named_pipe_is_written_to_and_not_replaced(pack, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe.csv")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    run(categories, "suggest", "Stray", pack, "-o", pipe)
+    assert pipe.is_fifo()
+    assert b"1,ok,Birds" in os.read(reader, 4096)
+    os.close(reader)
+
+
+def test_a_failed_run_leaves_no_working_files(tmp_path):
+    file, model = write(tmp_path / "train.jsonl", typed_rows()), tmp_path / "model"
+    run(types, "train", file, "-o", model, "--method=hukb")
+    write(file, [{"id": id_, "categories": ["Towns"]} for id_ in [*range(1, 600), "no number"]])
+    with pytest.raises(InputError):
+        run(types, "predict", model, file, "--shinra", "-o", tmp_path / "run.json")
+    assert set(tmp_path.iterdir()) == {file, model}

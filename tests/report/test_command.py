@@ -103,7 +103,7 @@ def test_a_png_says_when_its_font_lacks_characters():
     [
         (["--by", "site"], "a.html", "it has 'year', 'body'.*--keep 'site'"),
         ([], "results.jsonl", "must end in .html"),
-        ([], "missing/a.html", "does not exist"),
+        ([], "missing/a.html", "no folder missing"),
     ],
 )
 def test_wrong_options(arguments, output, message):

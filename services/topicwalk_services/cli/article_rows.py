@@ -14,7 +14,7 @@ from topicwalk.articles.answers import Suggested, Typed
 from topicwalk.articles.pages import Page
 from topicwalk.articles.reading import read_runs
 from topicwalk.documents import Source
-from topicwalk.output import Layout, format_of
+from topicwalk.output import Layout, check_target, convert, format_of
 from topicwalk.output.resumable import ResumableFile
 from topicwalk_services.cli.common import console, printable, progress
 
@@ -97,14 +97,22 @@ def show(
     return None
 
 
+def check_output(output: Path | None) -> None:
+    if output:
+        check_target(output, format_of(output.name))
+
+
 def write(rows: Iterable[object], output: Path | None, layout: Layout, format: str = "") -> None:
-    """The file appears only when it is complete."""
+    """A file appears only when it is complete. A device or named pipe is never replaced."""
     if output is None:
         sys.stdout.buffer.writelines(_lines(rows))
         return
-    with ResumableFile(
-        output, format or format_of(output.name), layout, run="", resume=False
-    ) as file:
+    format = format or format_of(output.name)
+    if output.exists() and not output.is_file():
+        with output.open("wb") as device:
+            device.writelines(convert(_lines(rows), format, layout))
+        return
+    with ResumableFile(output, format, layout, run=None, resume=False) as file:
         for lines in _lines(rows):
             file.write(lines, None)
 

@@ -51,6 +51,7 @@ def suggest(
 ) -> None:
     """Rank categories for articles or a draft."""
     layout = layout_of(CategoriesOptions(pack, top, check, explain))
+    rows.check_output(output)
     chosen = titles or uncategorized or draft or from_
     if not (chosen or check):
         raise OptionsError("name an article, or give --uncategorized, --draft, --from or --check")

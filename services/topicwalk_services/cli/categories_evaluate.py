@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from topicwalk.errors import OptionsError
 from topicwalk.extras import require
 from topicwalk.options import STARTER
 from topicwalk.pack import open_pack
@@ -52,6 +53,8 @@ def evaluate(
     require("sklearn", "articles")
     if plots:
         require("matplotlib", "plots")
+        if plots.is_file():
+            raise OptionsError(f"{plots} is a file: give --plots the name of a folder")
         plots.mkdir(parents=True, exist_ok=True)
     opened = open_pack(pack)
     protocol = Protocol(opened, subcategories=subcategories, seed=seed)

@@ -9,7 +9,7 @@ import typer
 
 from topicwalk.documents import Source
 from topicwalk.errors import OptionsError
-from topicwalk.output import read_results
+from topicwalk.output import check_target, read_results
 from topicwalk.report import image
 from topicwalk.report.charts import Measure, Report, counted, make_report
 from topicwalk.report.corpus import read_corpus
@@ -62,8 +62,7 @@ def _format(output: Path) -> str:
         image.require_plots()
     elif format not in _PAGES:
         raise OptionsError(f"{output}: a report's name must end in .html, .png, .svg or .pdf")
-    if not output.parent.is_dir():
-        raise OptionsError(f"{output}: the folder {output.parent} does not exist")
+    check_target(output, format)
     return format
 
 

@@ -111,6 +111,7 @@ def predict(
 ) -> None:
     """Give each page its types."""
     layout = layout_of(TypesOptions("any", top=top, explain=explain))
+    rows.check_output(output)
     if shinra and output and format_of(output.name) not in ("jsonl", "json"):
         raise OptionsError("a SHINRA submission is JSON Lines: name the file .jsonl or .json")
     if output and output.resolve() == store.locate(model).resolve():

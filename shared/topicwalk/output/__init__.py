@@ -2,6 +2,7 @@
 
 from topicwalk.output.layout import Layout
 from topicwalk.output.reading import read_results
+from topicwalk.output.target import check_target
 from topicwalk.output.writers import FORMATS, MEDIA_TYPES, Writer, convert, format_of, open_writer
 
 __all__ = [
@@ -9,6 +10,7 @@ __all__ = [
     "MEDIA_TYPES",
     "Layout",
     "Writer",
+    "check_target",
     "convert",
     "format_of",
     "open_writer",

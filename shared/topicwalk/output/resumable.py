@@ -25,7 +25,7 @@ _CONVERT_BYTES = 1 << 20
 
 class _Saved(msgspec.Struct):
     version: int
-    run: str
+    run: str | None
     size: int
     state: Any
 
@@ -38,9 +38,14 @@ def working_files(path: Path) -> list[Path]:
 
 
 class ResumableFile:
-    """`run` identifies the input and options. `state` is what the run being resumed last gave."""
+    """`run` identifies the input and options. Without one, a failure leaves nothing to resume.
 
-    def __init__(self, path: Path, format: str, layout: Layout, run: str, resume: bool) -> None:
+    `state` is what the run being resumed last gave.
+    """
+
+    def __init__(
+        self, path: Path, format: str, layout: Layout, run: str | None, resume: bool
+    ) -> None:
         self._path = path.resolve()
         self.partial, self._record, self._converted, self._lock_file = working_files(path)
         self._format, self._layout, self._run, self._resume = format, layout, run, resume
@@ -82,7 +87,7 @@ class ResumableFile:
                     self._save()
             if failure is None:
                 self._finish()
-            if failure is None or not self._latest.size:
+            if failure is None or not self._latest.size or self._run is None:
                 self._record.unlink(missing_ok=True)
                 self.partial.unlink(missing_ok=True)
         finally:
