@@ -54,6 +54,13 @@ def test_links_tell_a_real_category_and_not_a_random_one(tmp_path):
     assert max(measures.f1 for measures in random.features.values()) < 0.75
 
 
+def test_a_maintenance_category_is_not_called_empty(tmp_path):
+    tagged = [(f"Bird {n}", "Bird stubs") for n in range(12)]
+    protocol = Protocol(wiki_pack(tmp_path, articles=wiki_tables()["articles"] + tagged))
+    with pytest.raises(OptionsError, match="maintenance"):
+        protocol.named(["Bird stubs"])
+
+
 def test_choosing_categories(pack):
     protocol = Protocol(pack)
     assert {pack.categories[c] for c in protocol.largest(16)} == {"Operas", "Rivers"}

@@ -127,6 +127,14 @@ def test_what_training_passes_over_or_doubts_is_told(caplog):
     assert "Left out 1 of 8 pages: no type" in caplog.text
 
 
+def test_scoring_names_the_types_that_were_never_learned(caplog):
+    model = TypeModel.train(typed_rows(2), "hukb")
+    model.evaluate(typed_rows(2))
+    assert not caplog.text
+    assert model.evaluate([{"categories": ["Cities in Peru"], "types": ["City"]}]).micro_f1 == 0
+    assert "never learned 1 of the labels' types, such as 'City'" in caplog.text
+
+
 def test_thinning_spares_the_rare_types(monkeypatch):
     monkeypatch.setattr(learned, "MAX_EXAMPLES", 10)
     pages = [Page(types=["common"])] * 100 + [Page(types=["rare"])] * 3

@@ -101,6 +101,11 @@ class Protocol:
         for name, category in zip(names, categories, strict=True):
             if category < 0:
                 raise OptionsError(f"the pack {self.pack.name!r} has no category {name!r}")
+            if (
+                category in self.pack.memberships.targets
+                and not self._index.members.row(category).size
+            ):
+                raise OptionsError(f"{name!r} is a maintenance category, which is never suggested")
             if not self._can_sample(members := self._members(category)):
                 raise OptionsError(
                     f"{name!r} has {members.sum()} members; {FOLDS} folds need {FOLDS}, and as "

@@ -95,6 +95,15 @@ def _warn_of_near_twins(types: set[str]) -> None:
             _log.warning(f"{twin!r} and {name!r} count as two types. If they are one, respell one.")
 
 
+def warn_of_unlearned(pages: list[Page], learned: list[str]) -> None:
+    """Labels in another spelling or scheme would otherwise only show as a score of 0."""
+    if others := sorted({name for page in pages for name in page.types}.difference(learned)):
+        _log.warning(
+            f"The model never learned {len(others):,} of the labels' types, such as "
+            f"{str(others[:3])[1:-1]}. Its own are such as {str(learned[:3])[1:-1]}."
+        )
+
+
 def training_pages(pages: Iterable[PageLike], pack: Pack | None) -> list[Page]:
     hidden = frozenset(pack.hidden if pack else ())
     batches = in_batches(checked(pages), _BATCH)

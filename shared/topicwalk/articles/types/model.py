@@ -12,7 +12,13 @@ from typing import Literal, get_args
 from topicwalk.articles.answers import Type, Typed
 from topicwalk.articles.pages import Page, PageLike, check_top, in_batches
 from topicwalk.articles.types import store
-from topicwalk.articles.types.categories import checked, labelled, training_pages, with_categories
+from topicwalk.articles.types.categories import (
+    checked,
+    labelled,
+    training_pages,
+    warn_of_unlearned,
+    with_categories,
+)
 from topicwalk.articles.types.hukb import CONCEPT, LEFT_OUT, Hukb
 from topicwalk.articles.types.learned import Learned
 from topicwalk.articles.types.rules import MIN_PRECISION, Rule
@@ -139,6 +145,7 @@ class TypeModel:
     def evaluate(self, pages: Iterable[PageLike], *, pack: str | Pack | None = None) -> Scores:
         """Micro F1, as SHINRA scores it. A page whose categories are unknown counts as a miss."""
         given = labelled(self._completed(checked(pages), _opened(pack)), keep_unknown=True)
+        warn_of_unlearned(given, self.types)
         return Scores.of(given, self.predict(given, explain=False))
 
 
