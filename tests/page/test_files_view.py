@@ -92,6 +92,8 @@ def test_a_refused_upload_says_why(page):
     choose_topics(page, "starter", "Qqzxvvkj")
     pick(page, "refused.csv", TEXTS)
     expect(page.get_by_role("alert")).to_contain_text(re.compile("refused.csv: .*Qqzxvvkj"))
+    pick(page, "empty.csv", "")
+    expect(page.get_by_role("alert")).to_have_text("empty.csv: The file is empty.")
 
 
 def test_a_waiting_job_is_cancelled(page, gateway_without_workers):
