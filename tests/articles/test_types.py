@@ -1,3 +1,5 @@
+import importlib
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -133,6 +135,17 @@ def test_scoring_names_the_types_that_were_never_learned(caplog):
     assert not caplog.text
     assert model.evaluate([{"categories": ["Cities in Peru"], "types": ["City"]}]).micro_f1 == 0
     assert "never learned 1 of the labels' types, such as 'City'" in caplog.text
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+def test_a_table_is_read_by_its_rows(library):
+    rows = [{**row, "title": None if at else "Lima"} for at, row in enumerate(typed_rows(3))]
+    module = importlib.import_module(library)
+    table = module.Table.from_pylist(rows) if library == "pyarrow" else module.DataFrame(rows)
+    model = TypeModel.train(table, "hukb")
+    assert model.pages == len(rows)
+    assert model.predict(table) == model.predict(rows)
+    assert model.predict([{**rows[1], "title": float("nan")}]) == model.predict(rows[1:2])
 
 
 def test_thinning_spares_the_rare_types(monkeypatch):

@@ -1,6 +1,7 @@
 """An article as users describe it, and how a row of their data becomes one."""
 
 import ast
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -55,9 +56,21 @@ def in_batches(items: Iterable[PageLike], size: int) -> Iterator[list[Page]]:
     """Pages from pages, rows, titles or lists of categories. Ids default to the position."""
     if isinstance(items, str | Mapping | Page):
         raise InputError("give a list of articles, even for one")
+    if hasattr(items, "columns"):  # Iterating over a table gives its columns, not its rows.
+        items = _table_rows(items)
     pages = (_as_page(item, number) for number, item in enumerate(items, 1))
     while batch := list(islice(pages, size)):
         yield batch
+
+
+def _table_rows(table: object) -> Iterator[PageLike]:
+    import pyarrow as pa
+
+    try:
+        batches = pa.table(table).to_batches(max_chunksize=10_000)
+    except (pa.ArrowException, TypeError, ValueError) as error:
+        raise InputError(f"the table cannot be read ({error}): give its rows as dicts") from None
+    return (row for batch in batches for row in batch.to_pylist())
 
 
 def _as_page(item: PageLike, number: int) -> Page:
@@ -73,11 +86,16 @@ def to_page(row: Mapping[str, Any], number: int) -> Page:
     page = Page(str(number))
     try:
         for field, column in columns_of(tuple(row)).items():
-            if row[column] is not None:
+            if not _is_missing(row[column]):
                 _fill(page, field, row[column])
     except InputError as error:
         return Page(page.id, error=str(error))
     return page
+
+
+def _is_missing(value: Any) -> bool:
+    """pandas gives NaN for an empty cell."""
+    return value is None or (type(value) is float and math.isnan(value))
 
 
 @lru_cache(maxsize=64)
