@@ -1,6 +1,7 @@
 """A client for a topicwalk gateway."""
 
 import http.client
+import io
 import json
 import os
 import secrets
@@ -62,6 +63,8 @@ class Client:
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
 
     def classify(self, text: str, **options: Any) -> Result:
+        if not isinstance(text, str):
+            raise InputError(f"this takes one text, not {type(text).__name__}: submit takes many")
         body = msgspec.json.encode({"text": _valid(text), **_plain(options)})
         return msgspec.convert(self._json("POST", "/v1/classify", body=body), Result)
 
@@ -90,6 +93,12 @@ class Client:
             if path.is_dir():
                 raise InputError(f"{path}: zip a folder, or name it as a `source` on the gateway")
             return self.upload(_read(path, sent), path.name, options, headers)
+        if isinstance(documents, Mapping | bytes | io.IOBase) or hasattr(documents, "columns"):
+            # Iterating over these gives keys, numbers, raw lines or names of columns.
+            raise InputError(
+                f"cannot submit {type(documents).__name__}: give a file's path, a list of texts "
+                "or dicts, or a table's column"
+            )
         return self.upload(_as_lines(documents), "documents.jsonl", options, headers)
 
     def upload(
@@ -272,3 +281,4 @@ def _as_lines(documents: Iterable[Document]) -> Iterator[bytes]:
     rows = (row if isinstance(row, Mapping) else {"text": row} for row in documents)
     while batch := list(islice(rows, 1_000)):
         yield "".join(json.dumps(dict(row)) + "\n" for row in batch).encode()
+    yield b"\n"  # No documents make a job of no rows, and not an empty upload.

@@ -1,8 +1,10 @@
 """The Python client, and `topicwalk jobs` on top of it."""
 
+import io
 import json
 import subprocess
 
+import pandas
 import pytest
 
 from benchmarks.cluster import TOPICWALK, free_port
@@ -16,6 +18,22 @@ def test_texts_stream_in_and_results_stream_out(gateway):
     texts = ["The court ruled.", "", "A guitar \ud83d solo"] * 40
     client = gateway.client()
     assert list(client.results(client.submit(iter(texts)))) == list(Classifier().pipe(texts))
+
+
+def test_no_texts_give_no_rows(gateway):
+    client = gateway.client()
+    assert list(client.results(client.submit([]))) == []
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"id": "1", "text": "Law"}, b"Law", io.StringIO("text\nLaw"), pandas.DataFrame({"text": []})],
+)
+def test_what_does_not_iterate_as_documents_is_refused(gateway, given):
+    with pytest.raises(InputError, match="a list of texts"):
+        gateway.client().submit(given)
+    with pytest.raises(InputError, match="one text"):
+        gateway.client().classify(given)
 
 
 def test_a_topics_file_too_long_for_a_url(gateway, corpus, tmp_path):
