@@ -95,12 +95,11 @@ def _save(blocks: Iterable[bytes], output: Path | None) -> None:
 def _format(output: Path | None) -> str:
     if output is None:
         return "jsonl"
-    from topicwalk.output import format_of
+    from topicwalk.output import check_target, format_of
 
     if output.suffix in (".gz", ".bz2", ".xz", ".zst"):
         raise OptionsError(f"{output}: a job's rows come uncompressed; pipe them, or use .parquet")
-    if not output.parent.is_dir():
-        raise OptionsError(f"{output.parent}: no such folder")
+    check_target(output)
     return format_of(output.name)
 
 

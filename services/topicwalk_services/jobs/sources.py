@@ -27,6 +27,8 @@ def find_inputs(root: str | None, source: str) -> Inputs:
         raise OptionsError("this gateway reads no `source`: set TOPICWALK_INPUT_ROOT, or upload")
     relative = source.removeprefix(root.rstrip("/") + "/")
     parts = [part for part in relative.split("/") if part not in ("", ".")]
+    if not source.strip():
+        raise OptionsError('`source` is empty: name a path, or "." for all of the input root')
     if relative.startswith("/") or ".." in parts or "://" in relative or "\0" in relative:
         raise OptionsError("`source` must be a path under the input root, such as dumps/*.xml.gz")
     store = open_store(root)
