@@ -89,11 +89,11 @@ def test_markup_in_a_file_stays_text(page, small_pack):
 
 def test_a_refused_upload_says_why(page):
     page.goto("/#files")
+    pick(page, "empty.csv", "")
+    expect(page.get_by_role("alert")).to_have_text("empty.csv: The uploaded file is empty")
     choose_topics(page, "starter", "Qqzxvvkj")
     pick(page, "refused.csv", TEXTS)
     expect(page.get_by_role("alert")).to_contain_text(re.compile("refused.csv: .*Qqzxvvkj"))
-    pick(page, "empty.csv", "")
-    expect(page.get_by_role("alert")).to_have_text("empty.csv: The file is empty.")
 
 
 def test_a_waiting_job_is_cancelled(page, gateway_without_workers):

@@ -91,7 +91,6 @@ async function send(files) {
     byId("upload-name").textContent = `Sending ${file.name}`;
     byId("upload-progress").value = 0;
     try {
-      if (!file.size) throw new Error("The file is empty.");
       const job = await upload(file, query, (part) => (byId("upload-progress").value = part), signal);
       sent.set(job.id, file);
       if (!view.hidden) location.hash = `files/${job.id}`;
