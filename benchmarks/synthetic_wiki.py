@@ -87,7 +87,10 @@ class Wiki:
         return first + np.minimum(ranks, size - 1) // rounding * rounding
 
     def edges(self):
-        """One parent in four is in some other field, and one in a hundred lies deeper: cycles."""
+        """One parent in four is in some other field, and one in a hundred lies deeper.
+
+        One edge in a thousand also runs the other way, which makes cycles.
+        """
         yield [self._ids(self.real["categories"][column]) for column in ("child", "parent")]
         for children in chunks(self.categories - self.upper):
             children = children + self.upper
@@ -99,7 +102,10 @@ class Wiki:
             places = (children - self.bounds[levels]) / np.diff(self.bounds)[levels]
             chance = np.where(extra, self.random.random(len(children)), 1)
             up = np.where(chance < 0.01, np.minimum(levels + 1, len(LEVELS)), levels - 1)
-            yield children, self.near(places, up, np.where(chance < 0.25, 1, 0.0005))
+            parents = self.near(places, up, np.where(chance < 0.25, 1, 0.0005))
+            yield children, parents
+            turned = np.flatnonzero(parents >= self.upper)[::1000]
+            yield parents[turned], children[turned]
 
     def memberships(self):
         """Articles are also in two hidden categories each, and other pages in some category."""
