@@ -1,3 +1,4 @@
+import copy
 import itertools
 import json
 import subprocess
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -57,6 +59,15 @@ def test_in_a_scikit_learn_pipeline(classifier):
     model = make_pipeline(classifier, LogisticRegression()).set_params(classifier__top=0)
     assert cross_val_score(model, TEXTS * 4, [0, 1, 2] * 4, cv=2).tolist() == [1, 1]
     assert make_pipeline(classifier).fit(TEXTS).get_feature_names_out().tolist() == TOPICS
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_data_frames_as_output(library):
+    model = clone(make_pipeline(Classifier(TOPICS)).set_output(transform=library))
+    frame = copy.deepcopy(model).fit_transform(pd.Series(TEXTS, index=[7, 8, 9]))
+    assert list(frame.columns) == TOPICS
+    assert frame.to_numpy().argmax(axis=1).tolist() == [0, 1, 2]
+    assert library == "polars" or frame.index.tolist() == [7, 8, 9]
 
 
 @pytest.mark.parametrize(

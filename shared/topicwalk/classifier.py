@@ -1,6 +1,7 @@
 """The Python interface."""
 
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -8,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 
 from topicwalk.batch import Documents
-from topicwalk.documents.limits import MAX_DOCUMENT_BYTES
 from topicwalk.errors import InputError, LimitError, OptionsError
+from topicwalk.files.limits import MAX_DOCUMENT_BYTES
 from topicwalk.options import STARTER, AnnotatorName, ExtractorName, Method, Options, VectorizerName
 from topicwalk.pack import open_pack
 from topicwalk.pipeline import Pipeline
@@ -45,6 +46,7 @@ class Classifier:
         given: dict[str, Any] = dict(self._parameters, pack=opened.name)
         given["topics"] = topics_option(topics)
         self._pipeline = Pipeline(Options(**given), opened)
+        self._sklearn_output_config = {"transform": "default"}
         self.topic_names = list(self._pipeline.vectorizer.columns)
 
     def classify(self, text: str) -> Result:
@@ -55,9 +57,16 @@ class Classifier:
         for documents in self._batches(texts):
             yield from self._pipeline.run(documents)
 
-    def transform(self, texts: Iterable[str | None]) -> np.ndarray:
+    def transform(self, texts: Any) -> Any:
         """The scores: a row for each text and a column for each of `topic_names`."""
-        return self._matrix(texts, relevance=False)
+        scores = self._matrix(texts, relevance=False)
+        library = self._sklearn_output_config["transform"]
+        if library == "default":
+            return scores
+        frame = import_module(library).DataFrame(dict(zip(self.topic_names, scores.T, strict=True)))
+        return (
+            frame.set_axis(texts.index) if library == "pandas" and hasattr(texts, "iloc") else frame
+        )
 
     def relevance(self, texts: Iterable[str | None]) -> np.ndarray:
         """As `transform`, with each topic's own relevance in place of its share."""
@@ -102,6 +111,14 @@ class Classifier:
     def fit_transform(self, texts: Iterable[str | None], labels: object = None) -> np.ndarray:
         return self.transform(texts)
 
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Make `transform` give a "pandas" or "polars" data frame, or the "default" array."""
+        if transform not in (None, "default", "pandas", "polars"):
+            raise OptionsError(f"the output must be default, pandas or polars, not {transform!r}")
+        if transform:
+            self._sklearn_output_config = {"transform": transform}  # The name that `clone` copies.
+        return self
+
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         return np.array(self.topic_names, object)
 
@@ -109,7 +126,7 @@ class Classifier:
         return dict(self._parameters)
 
     def set_params(self, **parameters: Any) -> Self:
-        vars(self).update(vars(type(self)(**self._parameters | parameters)))
+        self.__setstate__((self._parameters | parameters, self._sklearn_output_config))
         return self
 
     def __sklearn_tags__(self) -> Any:
@@ -119,12 +136,12 @@ class Classifier:
         target = TargetTags(required=False)
         return Tags(None, target, TransformerTags(), requires_fit=False, input_tags=inputs)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> tuple[dict[str, Any], dict[str, str]]:
         """Only the parameters travel to another process, which maps the pack for itself."""
-        return self._parameters
+        return self._parameters, self._sklearn_output_config
 
-    def __setstate__(self, parameters: dict[str, Any]) -> None:
-        vars(self).update(vars(type(self)(**parameters)))
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, str]]) -> None:
+        vars(self).update(vars(type(self)(**state[0])), _sklearn_output_config=state[1])
 
     def __repr__(self) -> str:
         return f"Classifier({len(self.topic_names)} topics, pack={self._pipeline.pack.name!r})"

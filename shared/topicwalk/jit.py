@@ -34,8 +34,7 @@ def inner(function: Function) -> Function:
     return _compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
 
 
-@intrinsic
-def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """In a kernel, `prefetch(array, index)` starts to load an item that will be needed soon."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -48,6 +47,9 @@ def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
         return context.get_dummy_value()
 
     return numba.void(array, index), generate
+
+
+prefetch: Function = intrinsic(_prefetch)
 
 
 def _compiled(function: Function, **options: Any) -> Function:

@@ -8,9 +8,10 @@ import pytest
 from xopen import xopen
 
 from support.reading import Pipe, read, rows_of, saved, seven_zipped, source, tarred, zipped
-from topicwalk.documents import limits, read_documents
-from topicwalk.documents.compression import open_compressed
+from topicwalk.documents import read_documents
 from topicwalk.errors import InputError, LimitError
+from topicwalk.files import limits
+from topicwalk.files.compression import open_compressed
 
 CSV = b"id,text\na,one\nb,two\n"
 CLEAN = [("a", "one"), ("b", "two")]

@@ -7,8 +7,9 @@ import msgspec
 import pytest
 
 from support.reading import Pipe, parquet, read, rows_of, source, workbook, zipped
-from topicwalk.documents import Checkpoint, ReadOptions, limits, read_batches, streams
+from topicwalk.documents import Checkpoint, ReadOptions, read_batches
 from topicwalk.errors import InputError
+from topicwalk.files import limits, streams
 
 
 def files(texts):

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.reading import read, source
-from topicwalk.documents import ReadOptions, read_documents, streams
+from topicwalk.documents import ReadOptions, read_documents
 from topicwalk.errors import InputError
+from topicwalk.files import streams
 
 
 def posts(*rows):

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.reading import read, source
-from topicwalk.documents import ReadOptions, read_documents, read_records, streams
+from topicwalk.documents import ReadOptions, read_documents, read_records
 from topicwalk.errors import InputError
+from topicwalk.files import streams
 
 ROWS = [
     {"id": "007", "text": 'a "café", [x] {y} \\'},

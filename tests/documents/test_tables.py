@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.reading import parquet, read, source, workbook
-from topicwalk.documents import ReadOptions, read_documents, read_records, streams
+from topicwalk.documents import ReadOptions, read_documents, read_records
 from topicwalk.documents import parquet as parquet_reader
 from topicwalk.errors import InputError, LimitError
+from topicwalk.files import streams
 
 HEADER = ["id", "text", "year"]
 ROWS = [["007", "Café; “law”, and\norder", "2020"], ["007", 'say "hi"', "2021"], ["9", "", "2022"]]

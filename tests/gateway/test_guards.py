@@ -10,8 +10,8 @@ from benchmarks.cluster import Cluster
 from support.programs import need
 from support.services import waiting
 from topicwalk.client import GatewayError, JobError
-from topicwalk.documents.limits import MAX_DOCUMENT_BYTES
 from topicwalk.errors import OptionsError
+from topicwalk.files.limits import MAX_DOCUMENT_BYTES
 from topicwalk.options import MAX_TOPICS
 from topicwalk_services.gateway.access import Access
 from topicwalk_services.gateway.answers import MAX_DOCUMENTS

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.cluster import free_port
 from support import awkward_wiki as wiki
 from support import databases, stand_ins
 from support.packs import make_pack
-from support.programs import free_port, need
+from support.programs import need
 from topicwalk.export import load_into_neo4j, write_import_files, write_triples
 from topicwalk.export.import_files import import_arguments
 from topicwalk.extract.sparql_cache import shared_cache

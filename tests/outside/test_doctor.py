@@ -3,7 +3,7 @@ import json
 from redis import Redis
 from typer.testing import CliRunner
 
-from support.programs import free_port
+from benchmarks.cluster import free_port
 from topicwalk_services.cli.doctor import app
 
 

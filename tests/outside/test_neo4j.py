@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from benchmarks.cluster import free_port
 from support import awkward_wiki as wiki
-from support.programs import free_port
 from topicwalk import Classifier
 from topicwalk.errors import ServiceError, TopicError
 from topicwalk.export import load_into_neo4j

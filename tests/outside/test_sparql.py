@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from redis import Redis
 
+from benchmarks.cluster import free_port
 from support import awkward_wiki as wiki
-from support.programs import free_port
 from support.stand_ins import Reply
 from topicwalk.errors import ServiceError
 from topicwalk.extract import sparql_cache

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.cluster import free_port
 from support import awkward_wiki as wiki
-from support.programs import free_port
 from support.stand_ins import STACK_TRACE, Reply
 from topicwalk.annotate import spotlight as module
 from topicwalk.annotate.spotlight_client import Link

@@ -11,7 +11,9 @@ from pathlib import Path
 
 import urllib3
 
-from .programs import free_port, need
+from benchmarks.cluster import free_port
+
+from .programs import need
 
 ROOT = Path(__file__).parents[2]
 SECRETS = {"TOPICWALK_API_KEYS": "a-key-only-for-tests", "REDIS_PASSWORD": "only-for-tests"}

@@ -5,7 +5,9 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from .programs import TOOLS, free_port, missing, need
+from benchmarks.cluster import free_port
+
+from .programs import TOOLS, missing, need
 
 NEO4J_PASSWORD = "only-for-tests"
 

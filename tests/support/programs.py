@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import sys
 from pathlib import Path
 
@@ -18,9 +17,3 @@ def missing(what):
 def need(program):
     folders = [Path(sys.executable).parent, TOOLS / "conda" / "bin", os.environ["PATH"]]
     return shutil.which(program, path=os.pathsep.join(map(str, folders))) or missing(program)
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]

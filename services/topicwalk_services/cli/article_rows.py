@@ -14,9 +14,10 @@ from topicwalk.articles.answers import Suggested, Typed
 from topicwalk.articles.pages import Page
 from topicwalk.articles.reading import read_runs
 from topicwalk.documents import Source
+from topicwalk.files.drafts import write_whole
 from topicwalk.output import Layout, check_target, convert, format_of
 from topicwalk.output.resumable import ResumableFile
-from topicwalk_services.cli.common import console, printable, progress
+from topicwalk_services.cli.common import console, printable, progress, say
 
 T = TypeVar("T")
 Row = TypeVar("Row", Suggested, Typed)
@@ -29,10 +30,6 @@ ExplainOption = Annotated[bool, typer.Option(help="Name what is behind each answ
 
 _SHOWN = 200
 _WRITTEN_AT_ONCE = 256
-
-
-def say(message: str) -> None:
-    console(stderr=True).print(printable(message), soft_wrap=True)
 
 
 def counted(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
@@ -103,14 +100,12 @@ def check_output(output: Path | None) -> None:
 
 
 def write(rows: Iterable[object], output: Path | None, layout: Layout, format: str = "") -> None:
-    """A file appears only when it is complete. A device or named pipe is never replaced."""
     if output is None:
         sys.stdout.buffer.writelines(_lines(rows))
         return
     format = format or format_of(output.name)
     if output.exists() and not output.is_file():
-        with output.open("wb") as device:
-            device.writelines(convert(_lines(rows), format, layout))
+        write_whole(output, convert(_lines(rows), format, layout))
         return
     with ResumableFile(output, format, layout, run=None, resume=False) as file:
         for lines in _lines(rows):

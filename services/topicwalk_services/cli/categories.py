@@ -11,15 +11,15 @@ from topicwalk.articles.categories.suggester import Suggester
 from topicwalk.articles.kinds import CategoriesOptions, layout_of
 from topicwalk.articles.pages import Page
 from topicwalk.documents import Source
-from topicwalk.documents.encoding import decode
-from topicwalk.documents.limits import MAX_DOCUMENT_BYTES, TOO_LARGE
 from topicwalk.errors import LimitError, OptionsError
+from topicwalk.files.encoding import decode
+from topicwalk.files.limits import MAX_DOCUMENT_BYTES, TOO_LARGE
 from topicwalk.options import STARTER
 from topicwalk_services.cli import article_rows as rows
 from topicwalk_services.cli.article_rows import ExplainOption, OutputOption
 from topicwalk_services.cli.categories_evaluate import evaluate
 from topicwalk_services.cli.classify_inputs import sources_of
-from topicwalk_services.cli.common import PackOption, progress
+from topicwalk_services.cli.common import PackOption, progress, say
 
 app = typer.Typer(
     help="Suggest categories for Wikipedia articles from their links.", no_args_is_help=True
@@ -65,7 +65,7 @@ def suggest(
         suggester = Suggester(pack)
     if uncategorized or not chosen:
         more = suggester.titles(categorized=not uncategorized)
-        rows.say(f"{len(more):,} articles {'have no category' if uncategorized else 'to check'}.")
+        say(f"{len(more):,} articles {'have no category' if uncategorized else 'to check'}.")
         given = chain(given, rows.counted(more, "Ranking", len(more)))
 
     tally = rows.Tally()

@@ -12,8 +12,8 @@ from topicwalk.errors import OptionsError
 from topicwalk.extras import require
 from topicwalk.options import STARTER
 from topicwalk.pack import open_pack
-from topicwalk_services.cli.article_rows import counted, print_json, print_table, say
-from topicwalk_services.cli.common import JsonOption, PackOption, progress
+from topicwalk_services.cli.article_rows import counted, print_json, print_table
+from topicwalk_services.cli.common import JsonOption, PackOption, progress, say
 
 if TYPE_CHECKING:
     from topicwalk.articles.categories.masking import MaskedResult

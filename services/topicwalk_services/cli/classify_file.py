@@ -11,7 +11,8 @@ from topicwalk import __version__
 from topicwalk.output import Layout
 from topicwalk.output.resumable import ResumableFile
 from topicwalk.pipeline import Pipeline
-from topicwalk_services.cli.classify_run import Done, Tally, Task, say
+from topicwalk_services.cli.classify_run import Done, Tally, Task
+from topicwalk_services.cli.common import say
 
 
 @contextmanager

@@ -17,10 +17,10 @@ from topicwalk.batch import Documents
 from topicwalk.errors import InputError, OptionsError
 from topicwalk.extras import require
 from topicwalk.options import Options
-from topicwalk.output import FORMATS, Layout, format_of, open_writer
+from topicwalk.output import FORMATS, Layout, check_target, format_of, open_writer
 from topicwalk.pipeline import Pipeline
 from topicwalk.results import Result, Status, to_lines
-from topicwalk_services.cli.common import printable
+from topicwalk_services.cli.common import say
 
 if TYPE_CHECKING:
     from topicwalk.documents import ReadOptions, Source
@@ -54,10 +54,6 @@ class Tally(msgspec.Struct):
             self.first_error = next(result.error for result in done.results if result.error)
 
 
-def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
-
-
 @dataclass
 class Task:
     options: Options
@@ -89,10 +85,8 @@ class Task:
 
     def _check_output(self) -> None:
         """Before any work is done."""
-        if self.output and self.output.is_dir():
-            raise OptionsError(f"{self.output} is a folder: give -o the name of a file")
-        if self.output and not self.output.resolve().parent.is_dir():
-            raise OptionsError(f"there is no folder {self.output.parent}: make it first")
+        if self.output:
+            check_target(self.output)
         if self.format not in (None, *FORMATS):
             raise OptionsError(f"--format must be one of {', '.join(FORMATS)}, not {self.format!r}")
         if self.output and not self.format:

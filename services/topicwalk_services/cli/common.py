@@ -3,6 +3,7 @@
 import functools
 import inspect
 import re
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -35,6 +36,11 @@ def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(message: str) -> None:
+    """Print a message. It goes above any progress bar, which replaces `sys.stderr` meanwhile."""
+    print(printable(message), file=sys.stderr)
 
 
 def progress() -> "Progress":

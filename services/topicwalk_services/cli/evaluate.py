@@ -10,7 +10,12 @@ import typer
 from topicwalk.errors import OptionsError
 from topicwalk.options import Options
 from topicwalk_services.cli import classify
-from topicwalk_services.cli.common import JsonOption, console, printable, progress, with_options
+from topicwalk_services.cli.common import (
+    JsonOption,
+    progress,
+    say,
+    with_options,
+)
 
 if TYPE_CHECKING:
     from topicwalk.documents import ReadOptions, Source
@@ -84,7 +89,7 @@ def evaluate(
 
         result, show = score_sheets(sources, read_key(key), reading), view.show_study
         if result.unfinished:
-            _say(f"Left out: {result.unfinished:,} with only some of their ratings.")
+            say(f"Left out: {result.unfinished:,} with only some of their ratings.")
     else:
         result = _evaluate(sources, reading, label_field or "label", options, mistakes)
         show = view.show_evaluation
@@ -94,15 +99,11 @@ def evaluate(
         show(result)
 
 
-def _say(text: str) -> None:
-    console(stderr=True).print(printable(text), soft_wrap=True)
-
-
 def _say_skipped(skipped: "Skipped") -> None:
     if skipped.unlabelled:
-        _say(f"Left out: {skipped.unlabelled:,} without a label.")
+        say(f"Left out: {skipped.unlabelled:,} without a label.")
     if skipped.unreadable:
-        _say(f"Left out: {skipped.unreadable:,} unreadable. The first: {skipped.first_problem}")
+        say(f"Left out: {skipped.unreadable:,} unreadable. The first: {skipped.first_problem}")
 
 
 def _evaluate(
@@ -118,12 +119,12 @@ def _evaluate(
             reading=reading,
             label_field=field,
             mistakes=mistakes,
-            note=_say,
+            note=say,
             progress=lambda done, total: bars.update(task, completed=done, total=total),
         )
     _say_skipped(result.skipped)
     if result.failed:
-        _say(f"Counted as wrong: {result.failed:,} that failed. The first: {result.first_failure}")
+        say(f"Counted as wrong: {result.failed:,} that failed. The first: {result.first_failure}")
     return result
 
 
@@ -141,14 +142,14 @@ def _write(
     from topicwalk.evaluation.scoring import Skipped
     from topicwalk.evaluation.sheet import ENDINGS, write_sheet
     from topicwalk.evaluation.study import design_study
-    from topicwalk.export.targets import drafting
+    from topicwalk.files.drafts import drafting
     from topicwalk.pipeline import Pipeline
 
     if path.suffix.lower() not in ENDINGS:
         raise OptionsError(f"{path}: a sheet's name must end in {' or '.join(ENDINGS)}")
     pipeline, skipped, key_path = Pipeline(options), Skipped(), path.with_suffix(".key.json")
     with drafting([key_path, path], replace) as (key_draft, sheet_draft):
-        batches = read_labelled(sources, reading, field, pipeline, _say)
+        batches = read_labelled(sources, reading, field, pipeline, say)
         key, texts = design_study(batches, pipeline, sample, seed, skipped)
         write_sheet(key, texts, sheet_draft)
         key_draft.write_bytes(msgspec.json.encode(key) + b"\n")

@@ -1,6 +1,5 @@
 """`topicwalk jobs`: bulk jobs on a gateway, through the Python client."""
 
-import os
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -13,9 +12,17 @@ import typer
 
 from topicwalk.client import DEFAULT_URL, Client, Job, JobError
 from topicwalk.errors import OptionsError
+from topicwalk.files.drafts import write_whole
 from topicwalk.options import Options
 from topicwalk_services.cli import classify as flags
-from topicwalk_services.cli.common import JsonOption, console, printable, progress, with_options
+from topicwalk_services.cli.common import (
+    JsonOption,
+    console,
+    printable,
+    progress,
+    say,
+    with_options,
+)
 
 app = typer.Typer(
     help="Submit, watch and fetch bulk jobs. The API key, if any, comes from TOPICWALK_API_KEY.",
@@ -31,10 +38,6 @@ OutputOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Save the rows; the ending is the format."),
 ]
-
-
-def _say(message: str) -> None:
-    console(stderr=True).print(printable(message), soft_wrap=True)
 
 
 def _describe(job: Job) -> str:
@@ -69,7 +72,7 @@ def _wait(client: Client, job_id: str) -> Job:
             bars.update(bar, description=_describe(job), completed=job["progress"], total=total)
             if job["waiting"] not in reasons:
                 reasons.add(job["waiting"])
-                _say(f"waiting: {job['waiting']}")
+                say(f"waiting: {job['waiting']}")
 
         try:
             return client.wait(job_id, watch=watch)
@@ -78,18 +81,10 @@ def _wait(client: Client, job_id: str) -> Job:
 
 
 def _save(blocks: Iterable[bytes], output: Path | None) -> None:
-    """A file appears only when it is whole."""
-    if output is None or (output.exists() and not output.is_file()):
-        with output.open("wb") if output else sys.stdout.buffer as stream:
-            stream.writelines(blocks)
-        return
-    draft = output.with_name(f".{output.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(blocks)
-        draft.replace(output)
-    finally:
-        draft.unlink(missing_ok=True)
+    if output is None:
+        sys.stdout.buffer.writelines(blocks)
+    else:
+        write_whole(output, blocks)
 
 
 def _format(output: Path | None) -> str:
@@ -153,7 +148,7 @@ def submit(
         print(job["id"], flush=True)
     if wait or output:
         job = _wait(client, job["id"])
-        _say(_describe(job))
+        say(_describe(job))
     if as_json:
         _show(job, as_json)
     if job["state"] in ("failed", "cancelled"):
@@ -193,7 +188,7 @@ def results(
     """Wait for a job, and give its rows in input order."""
     client, output_format = Client(url), output_format or _format(output)
     if not partial and (job := _wait(client, job_id))["state"] == "cancelled":
-        _say(_describe(job))
+        say(_describe(job))
     _save(
         client.download(job_id, output_format, offset=offset, limit=limit, partial=partial), output
     )
@@ -209,7 +204,7 @@ def cancel(job_id: IdArgument, as_json: JsonOption = False, url: UrlOption = DEF
 def delete(job_id: IdArgument, url: UrlOption = DEFAULT_URL) -> None:
     """Remove a job and all its data."""
     Client(url).delete(job_id)
-    _say(f"deleted {job_id}")
+    say(f"deleted {job_id}")
 
 
 @app.command("list")

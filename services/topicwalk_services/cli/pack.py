@@ -11,7 +11,7 @@ from topicwalk.errors import OptionsError, PackError
 from topicwalk.options import STARTER
 from topicwalk.sources.mirror import CONTACT, WIKIMEDIA, Mirror
 from topicwalk.sources.report import Report, size_text
-from topicwalk_services.cli.common import JsonOption, console, printable, progress
+from topicwalk_services.cli.common import JsonOption, console, printable, progress, say
 from topicwalk_services.cli.pack_analyze import analyze
 from topicwalk_services.cli.pack_export import export
 
@@ -28,10 +28,6 @@ _LOW_REACH = 0.5
 _COUNTS = ("articles", "categories", "edges", "memberships", "phrases", "words", "links")
 
 
-def _say(text: str) -> None:
-    console(stderr=True).print(printable(text), soft_wrap=True)
-
-
 class _Shown(Report):
     """A line for each step, and on a terminal a bar for the current one."""
 
@@ -40,7 +36,7 @@ class _Shown(Report):
         self._task = bars.add_task("", total=None, visible=False)
 
     def step(self, description: str, total_bytes: int | None = None) -> None:
-        _say(description)
+        say(description)
         self._bars.remove_task(self._task)
         self._task = self._bars.add_task("", total=total_bytes)
 
@@ -48,7 +44,7 @@ class _Shown(Report):
         self._bars.advance(self._task, size)
 
     def note(self, text: str) -> None:
-        _say(text)
+        say(text)
 
 
 def _flag(name: str, summary: str, panel: str | None = None) -> Any:
@@ -118,9 +114,9 @@ def build(
 
 def _announce(dump: "Dump", server: Mirror) -> None:
     total = f"{len(dump.files)} files, {size_text(dump.size)}"
-    _say(f"{dump.wiki} of {dump.date} from {server.url}: {total}")
+    say(f"{dump.wiki} of {dump.date} from {server.url}: {total}")
     for file in dump.files:
-        _say(f"{size_text(file.size):>12}  {file.name}")
+        say(f"{size_text(file.size):>12}  {file.name}")
 
 
 @app.command("list")
@@ -136,7 +132,7 @@ def list_(as_json: JsonOption = False) -> None:
         try:
             rows.append(_facts(open_pack(name)))
         except PackError as error:
-            _say(f"{name}: {error}")
+            say(f"{name}: {error}")
     if as_json:
         _print_json(rows)
     else:
@@ -148,7 +144,7 @@ def list_(as_json: JsonOption = False) -> None:
             table.add_row(row["name"], printable(row["language"]), printable(row["date"]), *counts)
         console().print(table)
     for folder, size in unfinished_builds().items():
-        _say(f"A build of {folder.name} keeps {size_text(size)} in {folder}")
+        say(f"A build of {folder.name} keeps {size_text(size)} in {folder}")
 
 
 @app.command()
@@ -176,7 +172,7 @@ def remove(
     if as_json:
         _print_json({"removed": name})
     else:
-        _say(f"Removed {name}")
+        say(f"Removed {name}")
 
 
 def _facts(pack: "Pack") -> dict[str, Any]:
@@ -205,11 +201,9 @@ def _show(pack: "Pack", as_json: bool) -> None:
         for key, value in [*lines.items(), *(("note", note) for note in manifest.notes)]:
             print(f"{key:<12} {printable(value)}")
     if not manifest.memberships:
-        _say(
-            "This pack has no categorized articles: its graph can be analysed, but no text linked."
-        )
+        say("This pack has no categorized articles: its graph can be analysed, but no text linked.")
     elif min(manifest.reach, manifest.article_reach) < _LOW_REACH:
-        _say(
+        say(
             f"Low reach: {manifest.article_reach:.0%} of the articles and {manifest.reach:.0%} of "
             f"the categories have a way up to {manifest.root!r}. The rest count only towards "
             "topics that you name yourself."

@@ -10,7 +10,7 @@ import typer
 
 from topicwalk.errors import OptionsError
 from topicwalk.options import STARTER
-from topicwalk_services.cli.common import JsonOption, console, progress
+from topicwalk_services.cli.common import JsonOption, progress, say
 
 if TYPE_CHECKING:
     from topicwalk.analysis import Analysis
@@ -46,7 +46,7 @@ def analyze(
 ) -> None:
     """Measure a pack's category graph: paths, clustering, degrees and centrality."""
     from topicwalk import analysis as graph_analysis
-    from topicwalk.export.targets import drafting
+    from topicwalk.files.drafts import drafting
     from topicwalk.pack import open_pack
 
     if top < 0:
@@ -73,13 +73,9 @@ def analyze(
 
         show_analysis(analysis.summary, figures["top"])
     if paths:
-        _say(f"Wrote {', '.join(path.name for path in paths)} in {output}")
+        say(f"Wrote {', '.join(path.name for path in paths)} in {output}")
     elif not as_json:
-        _say("-o FOLDER writes the plots and the table of all categories.")
-
-
-def _say(text: str) -> None:
-    console(stderr=True).print(text, soft_wrap=True)
+        say("-o FOLDER writes the plots and the table of all categories.")
 
 
 def _output_paths(folder: Path, table_format: str) -> list[Path]:
@@ -89,7 +85,7 @@ def _output_paths(folder: Path, table_format: str) -> list[Path]:
     if find_spec("matplotlib"):
         names += _PLOTS
     else:
-        _say("No plots: they need topicwalk's extra 'plots' or 'all'.")
+        say("No plots: they need topicwalk's extra 'plots' or 'all'.")
     return [folder / name for name in names]
 
 

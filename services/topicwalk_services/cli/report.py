@@ -9,12 +9,13 @@ import typer
 
 from topicwalk.documents import Source
 from topicwalk.errors import OptionsError
+from topicwalk.files.drafts import write_whole
 from topicwalk.output import check_target, read_results
 from topicwalk.report import image
 from topicwalk.report.charts import Measure, Report, counted, make_report
 from topicwalk.report.corpus import read_corpus
 from topicwalk.report.page import render_page
-from topicwalk_services.cli.common import console, printable, progress
+from topicwalk_services.cli.common import progress, say
 
 app = typer.Typer()
 
@@ -50,9 +51,9 @@ def report(
         corpus = read_corpus(read_results(source), by)
     title = title or ("Topics" if piped else f"Topics in {results.name}")
     charts = make_report(corpus, title, measure, top)
-    output.write_bytes(render_page(charts) if format in _PAGES else _picture(charts, format))
+    write_whole(output, [render_page(charts) if format in _PAGES else _picture(charts, format)])
     groups = f" in {counted(len(charts.groups), 'group')}" if by else ""
-    _say(f"wrote {output}: {charts.whole.documents}{groups}")
+    say(f"wrote {output}: {charts.whole.documents}{groups}")
 
 
 def _format(output: Path) -> str:
@@ -71,9 +72,5 @@ def _picture(charts: Report, format: str) -> bytes:
         warnings.filterwarnings("always", "Glyph")
         picture = image.render_image(charts, format)
     if format != "svg" and any("Glyph" in str(warning.message) for warning in caught):
-        _say("the image's font lacks some characters, which show as boxes; .svg and .html have all")
+        say("the image's font lacks some characters, which show as boxes; .svg and .html have all")
     return picture
-
-
-def _say(message: str) -> None:
-    console(stderr=True).print(printable(message), soft_wrap=True)

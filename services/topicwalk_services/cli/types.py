@@ -21,7 +21,7 @@ from topicwalk.pack import Pack, open_pack
 from topicwalk_services.cli import article_rows as rows
 from topicwalk_services.cli.article_rows import ExplainOption, OutputOption
 from topicwalk_services.cli.classify_inputs import sources_of
-from topicwalk_services.cli.common import JsonOption, progress
+from topicwalk_services.cli.common import JsonOption, progress, say
 
 app = typer.Typer(help="Learn and predict entity types from categories.", no_args_is_help=True)
 
@@ -88,10 +88,10 @@ def train(
             carried=carried,
         )
     path = model.save(output)
-    rows.say(f"Learned {len(model.types):,} types from {model.pages:,} pages: {path}")
+    say(f"Learned {len(model.types):,} types from {model.pages:,} pages: {path}")
     if hukb := model.hukb:
         lists = ", ".join(f"{count:,} {name}" for name, count in hukb.list_sizes().items())
-        rows.say(
+        say(
             f"Rules for the language {model.language!r}: {lists or 'none'}. "
             f"uniqueratio {hukb.uniqueratio:g}, subratio {hukb.subratio:g}."
         )
@@ -169,7 +169,7 @@ def check(
             examples, method, pack=_pack(pack), language=language, min_score=min_score
         )
     rows.show(doubts, ["Page", "Label", "Looks like", "Score", "Because of"], _doubt_cells)
-    rows.say(f"{len(doubts):,} of {len(examples):,} labels look wrong.")
+    say(f"{len(doubts):,} of {len(examples):,} labels look wrong.")
 
 
 @app.command()

@@ -4,11 +4,11 @@ from collections.abc import Generator
 from contextlib import closing
 from typing import Any, NamedTuple
 
-from topicwalk.documents import limits
-from topicwalk.documents.compression import compression_of, decompressor, inner_name, unpacked
 from topicwalk.documents.inputs import wanted
-from topicwalk.documents.streams import buffered, damaged, head_of, random_access
 from topicwalk.errors import InputError, LimitError
+from topicwalk.files import limits
+from topicwalk.files.compression import compression_of, decompressor, inner_name, unpacked
+from topicwalk.files.streams import buffered, damaged, head_of, random_access
 
 _OFFICE_PARTS = {
     "word/document.xml": "docx",

@@ -8,12 +8,12 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from topicwalk.documents import limits
-from topicwalk.documents.encoding import decode_part, decode_parts
 from topicwalk.documents.header import ASKED, SAMPLE_ROWS, Header, find_header
 from topicwalk.documents.records import Position, Records, Request
-from topicwalk.documents.streams import Block, blank_lines, blocks, head_of, skip_to, split_lines
 from topicwalk.errors import InputError
+from topicwalk.files import limits
+from topicwalk.files.encoding import decode_part, decode_parts
+from topicwalk.files.streams import Block, blank_lines, blocks, head_of, skip_to, split_lines
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[\r\n]', re.IGNORECASE)
 _END = Block(-1, b"", 0)

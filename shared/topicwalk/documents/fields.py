@@ -3,9 +3,9 @@
 from typing import Any
 
 from topicwalk.batch import Documents
-from topicwalk.documents import limits
 from topicwalk.documents.columns import FILE_COLUMN, Fields, find_column
 from topicwalk.documents.records import Records, Row
+from topicwalk.files import limits
 from topicwalk.strings import Strings
 
 _ABSENT: Any = object()

@@ -11,12 +11,12 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from topicwalk.documents.columns import TEXT_NAMES, fold
-from topicwalk.documents.compression import inner_name
-from topicwalk.documents.encoding import check_text, decode_part, marked_encoding, text_stream
 from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.records import Records, Request
-from topicwalk.documents.streams import head_of
 from topicwalk.errors import InputError
+from topicwalk.files.compression import inner_name
+from topicwalk.files.encoding import check_text, decode_part, marked_encoding, text_stream
+from topicwalk.files.streams import head_of
 
 # Imported on use: each format brings libraries or kernels of its own.
 _READERS = {

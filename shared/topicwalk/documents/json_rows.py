@@ -8,11 +8,11 @@ from typing import Any
 
 import msgspec
 
-from topicwalk.documents import limits
 from topicwalk.documents.columns import fold
-from topicwalk.documents.encoding import decode_part
 from topicwalk.documents.records import Position, Records, Request, Row
-from topicwalk.documents.streams import blank_lines, blocks, head_of, skip_to, split_lines
+from topicwalk.files import limits
+from topicwalk.files.encoding import decode_part
+from topicwalk.files.streams import blank_lines, blocks, head_of, skip_to, split_lines
 
 _DECODER = msgspec.json.Decoder(dict[str, Any])
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*(?://|```)[^\r\n]*)*\s*")

@@ -3,8 +3,8 @@
 import zipfile
 from collections.abc import Iterator
 
-from topicwalk.documents.limits import Expansion
-from topicwalk.documents.streams import BLOCK_BYTES
+from topicwalk.files.limits import Expansion
+from topicwalk.files.streams import BLOCK_BYTES
 
 
 def read_part(archive: zipfile.ZipFile, name: str, expansion: Expansion) -> Iterator[bytes]:

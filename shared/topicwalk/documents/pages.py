@@ -10,14 +10,14 @@ from contextlib import closing, suppress
 from typing import IO
 from xml.parsers import expat
 
-from topicwalk.documents import limits
-from topicwalk.documents.encoding import decode
 from topicwalk.documents.office import read_part
 from topicwalk.documents.plain import one_document, whole
 from topicwalk.documents.records import Records, Request, failed_file
-from topicwalk.documents.streams import damaged, random_access
 from topicwalk.errors import InputError
 from topicwalk.extras import require
+from topicwalk.files import limits
+from topicwalk.files.encoding import decode
+from topicwalk.files.streams import damaged, random_access
 
 _CHARSET = re.compile(rb"""<meta[^<>]+charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(?:\s[^<>]*+(?<!/))?>")

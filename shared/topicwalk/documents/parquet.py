@@ -7,10 +7,10 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from topicwalk.documents import limits
-from topicwalk.documents.encoding import decode_part
 from topicwalk.documents.records import Position, Records, Request, Row
-from topicwalk.documents.streams import BLOCK_BYTES, damaged, random_access
+from topicwalk.files import limits
+from topicwalk.files.encoding import decode_part
+from topicwalk.files.streams import BLOCK_BYTES, damaged, random_access
 
 _SAMPLE_ROWS = 32
 _MAX_ROWS = 4096

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from topicwalk.documents import limits
-from topicwalk.documents.encoding import decode, decode_part
 from topicwalk.documents.records import Position, Records, Request, failed_file
-from topicwalk.documents.streams import blank_lines, blocks, skip_to, split_lines
+from topicwalk.files import limits
+from topicwalk.files.encoding import decode, decode_part
+from topicwalk.files.streams import blank_lines, blocks, skip_to, split_lines
 
 # Each part ends at the next mark that could start one, which keeps the search linear.
 _MARKDOWN = re.compile(

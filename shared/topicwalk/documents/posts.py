@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from topicwalk.documents import limits, markup
-from topicwalk.documents.encoding import decode_part
+from topicwalk.documents import markup
 from topicwalk.documents.records import Position, Records, Request
-from topicwalk.documents.streams import blocks, head_of, skip_to
+from topicwalk.files import limits
+from topicwalk.files.encoding import decode_part
+from topicwalk.files.streams import blocks, head_of, skip_to
 from topicwalk.strings import Strings
 
 _ATTRIBUTE = re.compile(r"""\s([A-Za-z_]\w*)\s*=\s*(?:"[^"]*"|'[^']*')""")

@@ -12,11 +12,11 @@ from topicwalk.documents import formats
 from topicwalk.documents.archives import File, unpack
 from topicwalk.documents.columns import Fields, choose_fields
 from topicwalk.documents.inputs import Inputs, Source, list_sources
-from topicwalk.documents.limits import Expansion
 from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.records import Position, Records, Request, failed_file
-from topicwalk.documents.streams import Metered, buffered
 from topicwalk.errors import InputError
+from topicwalk.files.limits import Expansion
+from topicwalk.files.streams import Metered, buffered
 
 Note = Callable[[str], None]
 

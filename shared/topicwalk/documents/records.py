@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from topicwalk.documents.limits import Expansion
 from topicwalk.documents.options import ReadOptions
-from topicwalk.documents.streams import Stream
+from topicwalk.files.limits import Expansion
+from topicwalk.files.streams import Stream
 
 Row = dict[str, Any]
 

@@ -8,9 +8,9 @@ import threading
 from collections.abc import Generator
 from typing import IO, Any, Self
 
-from topicwalk.documents.streams import BLOCK_BYTES, Pulled, at_most, damaged
 from topicwalk.errors import InputError
 from topicwalk.extras import require
+from topicwalk.files.streams import BLOCK_BYTES, Pulled, at_most, damaged
 
 
 class SevenZip:

@@ -4,10 +4,10 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from topicwalk.documents import limits
 from topicwalk.documents.records import Position, Records, Request
-from topicwalk.documents.streams import BLOCK_BYTES, Pulled, blocks, buffered, skip_to, split_lines
 from topicwalk.errors import InputError, LimitError
+from topicwalk.files import limits
+from topicwalk.files.streams import BLOCK_BYTES, Pulled, blocks, buffered, skip_to, split_lines
 from topicwalk.sources import cirrus
 from topicwalk.sources.site import ARTICLE
 from topicwalk.strings import Strings

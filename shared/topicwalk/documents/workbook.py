@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
 
-from topicwalk.documents import limits
 from topicwalk.documents.columns import find_column, listing
 from topicwalk.documents.header import SAMPLE_ROWS, Header, find_header
 from topicwalk.documents.office import read_part
 from topicwalk.documents.records import Position, Records, Request
-from topicwalk.documents.streams import damaged, random_access
 from topicwalk.errors import InputError, LimitError
 from topicwalk.extras import require
+from topicwalk.files import limits
+from topicwalk.files.streams import damaged, random_access
 
 _CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 _PIECE_ROWS = 256

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from topicwalk.documents.records import Records, Request
-from topicwalk.documents.streams import head_of
 from topicwalk.errors import InputError
+from topicwalk.files.streams import head_of
 
 _ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<([A-Za-z_][\w:.-]*)", re.DOTALL)
 

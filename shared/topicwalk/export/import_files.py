@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from topicwalk.export.targets import drafting
+from topicwalk.files.drafts import drafting
 from topicwalk.pack import Pack
 
 NODES, EDGES = "categories.csv", "subcategory_of.csv"

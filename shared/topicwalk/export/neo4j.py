@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from topicwalk.errors import OptionsError
-from topicwalk.export.targets import Progress, unwatched
+from topicwalk.export.progress import Progress, unwatched
 from topicwalk.outside import bolt
 from topicwalk.outside.bolt import LOADING
 from topicwalk.outside.calls import retrying

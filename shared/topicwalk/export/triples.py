@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xopen import xopen
 
-from topicwalk.export.targets import Progress, drafting, unwatched
+from topicwalk.export.progress import Progress, unwatched
+from topicwalk.files.drafts import drafting
 from topicwalk.outside import dbpedia
 from topicwalk.pack import Pack
 from topicwalk.rows import Rows

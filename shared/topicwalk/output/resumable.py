@@ -13,8 +13,8 @@ from typing import IO, Any, Self
 import msgspec
 from filelock import FileLock, Timeout
 
-from topicwalk.documents.compression import inner_name
 from topicwalk.errors import OptionsError
+from topicwalk.files.compression import inner_name
 from topicwalk.output.layout import Layout
 from topicwalk.output.writers import open_writer
 

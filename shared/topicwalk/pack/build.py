@@ -2,7 +2,6 @@
 
 import datetime
 import hashlib
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -12,6 +11,7 @@ import msgspec
 from filelock import FileLock
 
 from topicwalk.errors import PackError
+from topicwalk.files.drafts import write_whole
 from topicwalk.options import STARTER
 from topicwalk.pack import manifest
 from topicwalk.pack.arrays import ArrayWriter
@@ -106,10 +106,6 @@ def write_pack(
 def _install(draft: Path, described: manifest.Manifest, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     draft.replace(folder / described.data_file)
-    with draft.open("wb") as file:
-        file.write(msgspec.json.format(msgspec.json.encode(described)))
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(folder / manifest.FILE)
+    write_whole(folder / manifest.FILE, [msgspec.json.format(msgspec.json.encode(described))])
     for stale in set(folder.glob("*.arrays")) - {folder / described.data_file}:
         stale.unlink()

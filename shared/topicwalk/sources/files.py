@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xopen import xopen
 
-from topicwalk.documents.compression import open_compressed
-from topicwalk.documents.streams import Pulled, Stream, buffered
+from topicwalk.files.compression import open_compressed
+from topicwalk.files.streams import Pulled, Stream, buffered
 from topicwalk.pack.tables import COLUMNS
 from topicwalk.strings import Strings
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from topicwalk.documents.compression import inner_name, open_compressed
 from topicwalk.errors import InputError
+from topicwalk.files.compression import inner_name, open_compressed
 from topicwalk.pack.tables import COLUMNS
 from topicwalk.sources import cirrus, mediawiki, rdf, sql
 from topicwalk.sources.page_store import PageFile

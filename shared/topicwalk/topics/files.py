@@ -26,7 +26,7 @@ def topics_option(value: Any) -> Any:
 
 
 def _read(path: Path) -> Any:
-    from topicwalk.documents.encoding import decode
+    from topicwalk.files.encoding import decode
 
     if not os.path.exists(path) or path.is_dir():
         raise TopicError(

@@ -106,7 +106,7 @@ class Walker:
         self._state = np.zeros(graph.size, _STATE)
         self._state["parents"] = np.where(graph.maintenance, -1, topical.lengths())
         room = len(graph.children.targets) + graph.size
-        self._queue = _Queue(*np.empty((3, room), np.int32), np.empty(_BANDS + 1, np.int32))
+        self._queue = _Queue(*(np.empty(size, np.int32) for size in (room, room, room, _BANDS + 1)))
         self._out = Members(*(np.empty(graph.size, kind) for kind in ("i4", "f4", "i4")))
 
     def walk(self, seeds: dict[int, float], closed: list[int] | np.ndarray) -> Members:

@@ -1,13 +1,12 @@
 """Model files: a line that names the format, a checksum, and MessagePack. They hold no code."""
 
 import hashlib
-import os
-import uuid
 from pathlib import Path
 from typing import TypeVar
 
 from topicwalk import batch
 from topicwalk.errors import InputError, OptionsError
+from topicwalk.files.drafts import write_whole
 from topicwalk.home import home, is_name
 
 T = TypeVar("T")
@@ -69,17 +68,8 @@ def checksum(path: Path) -> str:
 def write(path: Path, content: object) -> None:
     check_replaceable(path)
     data = batch.dumps(content)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
-    try:
-        with draft.open("wb") as file:
-            file.write(b"%b%d\n%b\n" % (_MAGIC, FORMAT, hashlib.sha256(data).hexdigest().encode()))
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    header = b"%b%d\n%b\n" % (_MAGIC, FORMAT, hashlib.sha256(data).hexdigest().encode())
+    write_whole(path, [header, data])
 
 
 def read(path: Path, kind: type[T]) -> T:

@@ -9,7 +9,7 @@ import numpy as np
 from topicwalk.jit import inner
 
 NEWLINE, SPACE, BANG, HASH, AMPERSAND, APOSTROPHE, HYPHEN, SLASH = b"\n !#&'-/"
-COLON, SEMICOLON, LESS, EQUALS, GREATER, UNDERSCORE, BAR, STAR = b":;<=>_|*"
+COLON, SEMICOLON, LESS, GREATER, UNDERSCORE, BAR, STAR = b":;<>_|*"
 OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE = b"[]{}"
 
 _CASED = 0x2000  # Scripts beyond this have no letter case that matters to titles.

@@ -10,8 +10,8 @@ import io
 import re
 from collections.abc import Callable
 
-from topicwalk.documents.streams import Pulled, Stream, at_most, buffered, head_of
 from topicwalk.errors import InputError
+from topicwalk.files.streams import Pulled, Stream, at_most, buffered, head_of
 
 _WINDOWS = "topicwalk-windows-1252"
 _MARKS = {

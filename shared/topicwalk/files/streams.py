@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
-from topicwalk.documents import limits
 from topicwalk.errors import InputError, TopicwalkError
+from topicwalk.files import limits
 
 HEAD_BYTES = 64 << 10
 BLOCK_BYTES = 1 << 20

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import IO, Any
 
-from topicwalk.documents.streams import HEAD_BYTES, Pulled, Stream, buffered, damaged, head_of
+from topicwalk.files.streams import HEAD_BYTES, Pulled, Stream, buffered, damaged, head_of
 
 _SIGNATURES = re.compile(
     rb"(?P<gz>\x1f\x8b\x08)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ\x00)"

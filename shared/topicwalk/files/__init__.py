@@ -1,0 +1,1 @@
+"""Bytes in and out: streams, compression, encodings, and files that appear only when whole."""

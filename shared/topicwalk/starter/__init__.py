@@ -1,0 +1,1 @@
+"""The tables of the starter pack, and what they are made from."""
