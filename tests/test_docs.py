@@ -22,7 +22,7 @@ def examples(page):
     return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path):
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
     shutil.copytree(open_pack().path, tmp_path / "home" / "packs" / "starter")

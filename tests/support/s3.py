@@ -11,6 +11,7 @@ from benchmarks.cluster import Cluster, free_port, until
 from support.programs import missing, need
 
 KEY, SECRET, BUCKET = "test-key", "test-secret", "bucket"
+CUT_HERE = b"<the relay ends the connection here>"
 
 
 class Relay:
@@ -39,6 +40,9 @@ class Relay:
         with source, suppress(OSError):
             try:
                 while data := source.recv(1 << 18):
+                    if CUT_HERE in data:
+                        sink.sendall(data.partition(CUT_HERE)[0])
+                        break
                     sink.sendall(data)
             finally:
                 self._sockets.discard(source)

@@ -31,7 +31,7 @@ class Asset:
 def publish(store: Store, asset: Asset) -> None:
     for name, content in asset.files.items():
         key = f"assets/{asset.content_id}/{name}"
-        if store.stat(key):
+        if (found := store.stat(key)) and found.size:  # A cut write can leave an empty object.
             continue
         if isinstance(content, bytes):
             store.put(key, content)

@@ -1,5 +1,7 @@
 """The store as an S3 bucket. Credentials and endpoint come from the standard AWS_* variables."""
 
+import base64
+import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -54,10 +56,12 @@ class S3Store:
         return None
 
     def put(self, key: str, *parts: bytes, once: bool = False) -> bool:
-        mode = "create" if once else "overwrite"
+        """Without the MD5, SeaweedFS keeps an empty object when a write is cut before its body."""
+        mode, data = "create" if once else "overwrite", b"".join(parts)
+        digest = base64.b64encode(hashlib.md5(data, usedforsecurity=False).digest()).decode()
         with self.guard():
             try:
-                self._files.pipe_file(self._path(key), b"".join(parts), mode=mode)
+                self._files.pipe_file(self._path(key), data, mode=mode, ContentMD5=digest)
             except OSError as error:
                 # s3fs raises FileExistsError only for Amazon's own wording of this refusal.
                 answer = getattr(error.__cause__, "response", {})
