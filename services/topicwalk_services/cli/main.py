@@ -1,8 +1,11 @@
 """The entry point. It imports only the module of the command that was asked for."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
+import threading
 from importlib import import_module
 
 from topicwalk import TopicwalkError, __version__
@@ -48,7 +51,18 @@ def main() -> None:
         sys.exit(2)
 
 
+def _postpone_collection() -> None:
+    """Collect no garbage in the first second, or at exit: it is a fifth of a short run."""
+    gc.disable()
+    timer = threading.Timer(1, gc.enable)
+    timer.daemon = True
+    timer.start()
+    atexit.register(gc.freeze)
+
+
 def _run(name: str, arguments: list[str]) -> None:
+    if name == "classify":
+        _postpone_collection()
     import typer.main
 
     if sys.stderr.isatty():  # Says why the very first command takes a while.
