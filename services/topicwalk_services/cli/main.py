@@ -1,14 +1,11 @@
 """The entry point. It imports only the module of the command that was asked for."""
 
-import atexit
-import gc
 import logging
-import os
 import sys
-import threading
 from importlib import import_module
 
 from topicwalk import TopicwalkError, __version__
+from topicwalk_services.cli.tuning import tune
 
 COMMANDS = {
     "classify": "Say what texts are about.",
@@ -37,8 +34,6 @@ def usage() -> str:
 
 
 def main() -> None:
-    # Our arrays are sparse, so BLAS threads would only spin beside the worker processes.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     name, *arguments = sys.argv[1:] or ["--help"]
     if name in ("--help", "-h"):
         print(usage())
@@ -51,18 +46,8 @@ def main() -> None:
         sys.exit(2)
 
 
-def _postpone_collection() -> None:
-    """Collect no garbage in the first second, or at exit: it is a fifth of a short run."""
-    gc.disable()
-    timer = threading.Timer(1, gc.enable)
-    timer.daemon = True
-    timer.start()
-    atexit.register(gc.freeze)
-
-
 def _run(name: str, arguments: list[str]) -> None:
-    if name == "classify":
-        _postpone_collection()
+    tune(name)
     import typer.main
 
     if sys.stderr.isatty():  # Says why the very first command takes a while.
