@@ -5,6 +5,7 @@ import ctypes
 import gc
 import os
 import platform
+import sys
 import threading
 
 # glibc's settings: the variable, the number for mallopt, and our value.
@@ -16,14 +17,20 @@ def tune(command: str) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if command == "classify":
         _postpone_collection()
+        sys.setswitchinterval(0.0001)  # A thread that leaves a kernel waits less for Python's lock.
     if command in ("classify", "serve", "worker") and platform.libc_ver()[0] == "glibc":
         _keep_freed_memory()
 
 
 def _postpone_collection() -> None:
-    """Collect no garbage in the first second, or at exit: it is a fifth of a short run."""
+    """Never search what the first second made for garbage: that is a fifth of a short run."""
+
+    def resume() -> None:
+        gc.freeze()
+        gc.enable()
+
     gc.disable()
-    timer = threading.Timer(1, gc.enable)
+    timer = threading.Timer(1, resume)
     timer.daemon = True
     timer.start()
     atexit.register(gc.freeze)
