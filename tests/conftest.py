@@ -26,3 +26,8 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
     return report
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and parallel workers must agree on the tests' names."""
+    return argname if isinstance(val, bytes) else None
