@@ -27,8 +27,8 @@ from topicwalk.articles.categories.masking import evaluate_masked, mask
 from topicwalk.articles.categories.protocol import Protocol, summarize
 from topicwalk.articles.categories.ranker import Ranker
 from topicwalk.articles.reading import read_labelled
+from topicwalk.csr import Csr
 from topicwalk.pack.build import build_pack
-from topicwalk.rows import Rows
 
 ARTICLES, LINKS, CATEGORIES, UNCATEGORIZED = 1_000_000, 30_000_000, 100_000, 10_000
 MODELS = {
@@ -155,7 +155,7 @@ def _planted(pack, count=200):
     planted = {(int(a), int(c)) for a, c in drawn if c not in real.row(a)}
     articles, categories = np.array(sorted(planted)).T
     pairs = np.append(real.sources(), articles), np.append(real.targets, categories)
-    suggester = Suggester(Ranker.learn(pack, Rows.from_pairs(*pairs, real.size)))
+    suggester = Suggester(Ranker.learn(pack, Csr.from_pairs(*pairs, real.size)))
     doubted = {
         (pack.find_article(row.title), pack.categories.find(doubt.name))
         for row in suggester.pipe(suggester.titles(categorized=True), check=True, explain=False)

@@ -10,7 +10,7 @@ from recipe.vocabulary import FUNCTION_WORDS, WORD, zipf
 from recipe.wordnet import WordNet
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import current_alphabet
-from topicwalk.text.lexicon import spell
+from topicwalk.text.lexicon import tokenize
 
 PLURAL_IN_USE = 3.0
 
@@ -51,7 +51,7 @@ class Entries(list[Entry]):
         self.numbers: dict[str, int] = {}
 
     def include(self, phrases: list[str]) -> list[Entry]:
-        keys = spell(Strings.from_list(phrases), current_alphabet()).keys.tolist()
+        keys = tokenize(Strings.from_list(phrases), current_alphabet()).keys.tolist()
         for phrase, key in zip(phrases, keys, strict=True):
             number = self._by_key.setdefault(key, len(self))
             if number == len(self):

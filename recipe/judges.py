@@ -19,9 +19,9 @@ LANGUAGE_MODELS = {
         "They said that the two of them can be the first to get a"
     ),
 }
-SMALL_MODEL_SAY = 0.6
-RELATIVE_SAY = 0.5  # Of a form's lemma, and of the article that a name stands for.
-DESCRIPTION_SAY = 0.6  # Of a category read as one text, beside the mean of its terms.
+SMALL_MODEL_WEIGHT = 0.6
+RELATIVE_WEIGHT = 0.5  # Of a form's lemma, and of the article that a name stands for.
+DESCRIPTION_WEIGHT = 0.6  # Of a category read as one text, beside the mean of its terms.
 TEXT_TEMPERATURE = 0.05
 CATEGORIES_OF_A_TEXT = 16
 COMMON_WORDS = 8000
@@ -42,7 +42,10 @@ class Likeness:
         large, small = embedders
 
         def both(texts: list[str]) -> np.ndarray:
-            views = [_centred(large.embed(texts)), SMALL_MODEL_SAY * _centred(small.embed(texts))]
+            views = [
+                _centred(large.embed(texts)),
+                SMALL_MODEL_WEIGHT * _centred(small.embed(texts)),
+            ]
             return unit(np.hstack(views))
 
         # The plural of a phrase is not worth a reading of its own.
@@ -51,10 +54,10 @@ class Likeness:
         self.articles = both([article.summary for article in articles])
         alone = both(texts)
         relatives = shares(relations.form_of) @ alone + shares(relations.name_of) @ self.articles
-        self.entries = unit(alone + RELATIVE_SAY * relatives)
+        self.entries = unit(alone + RELATIVE_WEIGHT * relatives)
 
         terms = _term_weights(entries, relations.listed_in)
-        self.categories = unit(unit(terms @ self.entries) + DESCRIPTION_SAY * both(descriptions))
+        self.categories = unit(unit(terms @ self.entries) + DESCRIPTION_WEIGHT * both(descriptions))
         self.article_categories = _placed(self.articles, self.categories)
         # There are too many definitions for the large model.
         centres = unit(terms @ _centred(small.embed(texts))) + _centred(small.embed(descriptions))

@@ -62,7 +62,7 @@ class Model:
         import torch
         from transformers import AutoModel
 
-        return AutoModel.from_pretrained(self._repository).to(torch.bfloat16).eval()
+        return AutoModel.from_pretrained(self._repository, dtype=torch.float32).eval()
 
     def mean_states(self, rows: list[list[int]], first_place: int = 0) -> np.ndarray:
         """For each row of tokens, the last layer's mean from `first_place` on."""

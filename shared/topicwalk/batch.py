@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from topicwalk.rows import Rows
+from topicwalk.csr import Csr
 from topicwalk.strings import Strings
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class Mentions:
     when nothing later needs them. `errors` are documents that the annotator could not take.
     """
 
-    nodes: Rows
+    nodes: Csr
     spans: np.ndarray
     names: list[str] = field(default_factory=list)
     errors: dict[int, str] = field(default_factory=dict)
@@ -73,7 +73,7 @@ class Categorized:
 
     mentions: Mentions
     nodes: np.ndarray
-    categories: Rows
+    categories: Csr
     names: list[str] = field(default_factory=list)
     unknown: dict[str, int] = field(default_factory=dict)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from topicwalk.rows import gather, offsets_of
+from topicwalk.csr import gather, offsets_of
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -15,8 +15,8 @@ from topicwalk.analysis import Sampling, analyze
 from topicwalk.analysis.centrality import betweenness
 from topicwalk.analysis.degrees import describe_degrees
 from topicwalk.analysis.graphs import Graph, random_graph
+from topicwalk.csr import Csr
 from topicwalk.errors import LimitError, OptionsError
-from topicwalk.rows import Rows
 
 
 def tangle(seed, nodes):
@@ -164,7 +164,7 @@ def test_bad_sampling(given):
 
 def test_too_many_shortest_paths_is_an_error_and_not_nan():
     children = np.repeat(np.arange(2, 2400), 2)
-    ladder = Graph.of(Rows.from_pairs(children, children // 2 * 2 - np.tile([1, 2], 2398), 2400))
+    ladder = Graph.of(Csr.from_pairs(children, children // 2 * 2 - np.tile([1, 2], 2398), 2400))
     with pytest.raises(LimitError, match="shortest paths"):
         betweenness(ladder, True, Sampling(), lambda share: None)
 

@@ -6,7 +6,7 @@ import pytest
 
 from topicwalk.articles import LinkFeatures
 from topicwalk.articles.categories.hits import GROUPS
-from topicwalk.rows import Rows
+from topicwalk.csr import Csr
 
 
 def seeded(seed, size=14):
@@ -14,7 +14,7 @@ def seeded(seed, size=14):
     sources, targets = rng.integers(size, size=(2, rng.integers(0, size * 4)))
     graph = nx.DiGraph([(a, b) for a, b in zip(sources, targets, strict=True) if a != b])
     graph.add_nodes_from(range(size))
-    features = LinkFeatures(Rows.from_pairs(sources, targets, size))
+    features = LinkFeatures(Csr.from_pairs(sources, targets, size))
     return graph, features, rng.random(size) < 0.3, rng.permutation(size)[:10]
 
 
@@ -44,7 +44,7 @@ def test_counts_and_shares_equal_brute_force(seed):
 
 def test_hits_equals_the_leading_eigenvector():
     graph = nx.gnp_random_graph(40, 0.08, seed=1, directed=True)
-    features = LinkFeatures(Rows.from_pairs(*np.array(graph.edges).T, 40))
+    features = LinkFeatures(Csr.from_pairs(*np.array(graph.edges).T, 40))
     members, articles = np.arange(40) < 9, np.arange(40)
     found = features.hits(members, articles)["hits"]
     for group in range(GROUPS):

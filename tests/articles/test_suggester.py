@@ -8,8 +8,8 @@ from topicwalk.articles.categories.candidates import find_candidates
 from topicwalk.articles.categories.index import MAX_NEIGHBOURS, Index
 from topicwalk.articles.categories.ranker import Ranker
 from topicwalk.articles.categories.similarity import Queries, compare, find_peers
+from topicwalk.csr import Csr
 from topicwalk.errors import InputError, OptionsError, PackError
-from topicwalk.rows import Rows
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +117,7 @@ def test_own_categories_cannot_leak_into_features(pack, title):
 
     def candidates(own):
         sources = np.append(others.sources(), [article] * len(own)).astype(int)
-        rows = Rows.from_pairs(sources, np.append(others.targets, own).astype(int), others.size)
+        rows = Csr.from_pairs(sources, np.append(others.targets, own).astype(int), others.size)
         index = Index.build(pack, rows)
         (queries,) = Queries.batches(np.array([article]), pack.articles, index)
         return find_candidates(pack, index, queries)

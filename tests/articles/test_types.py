@@ -178,11 +178,14 @@ def test_micro_f1_counts_each_label():
 
 @given(st.lists(st.text() | st.text("a1 é-都", max_size=600), max_size=4))
 def test_each_name_is_spelled_by_itself(names):
-    together = spelling.spell(names)
+    together = spelling.hash_features(names)
     for at, name in enumerate(names):
-        assert np.array_equal(together.row(at), spelling.spell([name]).targets)
+        assert np.array_equal(together.row(at), spelling.hash_features([name]).targets)
 
 
 def test_stored_models_depend_on_these_keys():
     """If this fails, raise FORMAT in types/store.py and categories/ranker.py."""
-    assert int(spelling.spell(["1990s Cities in Perú 都市"]).targets.sum()) == 2297133457210527834
+    assert (
+        int(spelling.hash_features(["1990s Cities in Perú 都市"]).targets.sum())
+        == 2297133457210527834
+    )

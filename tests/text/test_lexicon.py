@@ -9,21 +9,21 @@ from topicwalk.strings import Strings
 from topicwalk.text.alphabet import current_alphabet
 from topicwalk.text.counting import count_pages
 from topicwalk.text.index import Numbering
-from topicwalk.text.lexicon import spell
+from topicwalk.text.lexicon import tokenize
 from topicwalk.text.tokens import most_tokens
 
 
-def spelled(text):
-    return spell(Strings.from_list([text]), current_alphabet())
+def tokenized(text):
+    return tokenize(Strings.from_list([text]), current_alphabet())
 
 
 def tokens(text):
-    found = spelled(text)
+    found = tokenized(text)
     return [text[a:b] for a, b in zip(found.token_starts, found.token_ends, strict=True)]
 
 
 def key(text):
-    return spelled(text).keys[0]
+    return tokenized(text).keys[0]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_composition_never_matters(text):
 
 @given(st.text(st.characters() | st.sampled_from("nt'’+#. \nあ")))
 def test_spans_are_ordered_and_inside_the_text(text):
-    found = spelled(text)
+    found = tokenized(text)
     bounds = np.stack([found.token_starts, found.token_ends], axis=1).ravel()
     assert (np.diff([0, *bounds, len(text)]) >= 0).all()
     assert (found.token_ends > found.token_starts).all()

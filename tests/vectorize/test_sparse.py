@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import random_array
 
-from topicwalk.rows import Rows
+from topicwalk.csr import Csr
 from topicwalk.vectorize.sparse import added, best, product
 
 
@@ -14,9 +14,9 @@ def table(rows, columns, rng):
 def test_equal_to_scipy(seed):
     rng = np.random.default_rng(seed)
     left, right, other = table(9, 14, rng), table(14, 6, rng), table(14, 6, rng)
-    multiplied = product(Rows.from_scipy(left), Rows.from_scipy(right), 6)
+    multiplied = product(Csr.from_scipy(left), Csr.from_scipy(right), 6)
     assert multiplied.to_scipy(6).toarray() == pytest.approx((left @ right).toarray(), rel=1e-5)
-    total = added(Rows.from_scipy(right), Rows.from_scipy(other), 6)
+    total = added(Csr.from_scipy(right), Csr.from_scipy(other), 6)
     assert total.to_scipy(6).toarray() == pytest.approx((right + other).toarray(), rel=1e-5)
 
 
@@ -25,7 +25,7 @@ def test_best_equals_sorting_with_ties(count):
     rng = np.random.default_rng(count)
     lengths = [0, 1, 5, 300, 0, 3]
     targets = np.concatenate([rng.permutation(length) for length in lengths]).astype(np.int32)
-    rows = Rows(np.cumsum([0, *lengths]), targets, rng.integers(1, 5, len(targets)).astype(float))
+    rows = Csr(np.cumsum([0, *lengths]), targets, rng.integers(1, 5, len(targets)).astype(float))
     offsets, order = best(rows, count)
     for row in range(rows.size):
         ranked = sorted(zip(-rows.row_weights(row), rows.row(row), strict=True))[: count or None]

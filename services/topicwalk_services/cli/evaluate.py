@@ -19,8 +19,8 @@ from topicwalk_services.cli.common import (
 
 if TYPE_CHECKING:
     from topicwalk.documents import ReadOptions, Source
+    from topicwalk.evaluation.evaluator import Evaluation
     from topicwalk.evaluation.scoring import Skipped
-    from topicwalk.evaluation.tally import Evaluation
 
 app = typer.Typer()
 

@@ -16,8 +16,8 @@ from topicwalk_services.cli.common import console, printable
 from topicwalk_services.cli.tables import plain_table
 
 if TYPE_CHECKING:
+    from topicwalk.evaluation.evaluator import Evaluation, Mistake
     from topicwalk.evaluation.ratings import Level, StudyScores
-    from topicwalk.evaluation.tally import Evaluation, Mistake
 
 _NAME_WIDTH = 24
 _CONFUSIONS = 15

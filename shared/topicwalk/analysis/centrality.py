@@ -6,9 +6,9 @@ import numpy as np
 
 from topicwalk.analysis.graphs import Graph
 from topicwalk.analysis.sampling import Sampling
+from topicwalk.csr import Csr
 from topicwalk.errors import LimitError
 from topicwalk.jit import kernel
-from topicwalk.rows import Rows
 
 DAMPING = 0.85
 _TOLERANCE = 1e-10
@@ -42,7 +42,7 @@ def betweenness(
 
 @kernel
 def _brandes(
-    edges: Rows,
+    edges: Csr,
     directed: bool,
     sources: np.ndarray,
     depths: np.ndarray,

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from topicwalk.analysis.graphs import IN, OUT, Graph
+from topicwalk.csr import Csr
 from topicwalk.jit import kernel
-from topicwalk.rows import Rows
 
 
 class Clustering(NamedTuple):
@@ -39,7 +39,7 @@ def clustering(graph: Graph) -> Clustering:
 
 
 @kernel
-def _triangles(edges: Rows) -> tuple[np.ndarray, np.ndarray]:
+def _triangles(edges: Csr) -> tuple[np.ndarray, np.ndarray]:
     size = len(edges.offsets) - 1
     among_parents, triangles = np.zeros(size, np.int64), np.zeros(size, np.int64)
     ways = np.zeros(size, np.int8)  # Which ways the edge from `a` to each node runs.

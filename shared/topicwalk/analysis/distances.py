@@ -7,8 +7,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from topicwalk.analysis.sampling import Sampling
+from topicwalk.csr import Csr
 from topicwalk.jit import kernel
-from topicwalk.rows import Rows
 
 _WIDTH = 64
 
@@ -30,7 +30,7 @@ class PathLengths(msgspec.Struct):
 
 
 def path_lengths(
-    edges: Rows, component: np.ndarray, sampling: Sampling, progress: Callable[[float], None]
+    edges: Csr, component: np.ndarray, sampling: Sampling, progress: Callable[[float], None]
 ) -> PathLengths:
     counts = np.zeros(len(component) + 1, np.int64)
     marks = np.zeros((edges.size, 2), np.uint64)
@@ -67,7 +67,7 @@ def _ratio_error(totals: np.ndarray, pairs: np.ndarray, population: int) -> floa
 
 @kernel
 def _search(
-    edges: Rows,
+    edges: Csr,
     sources: np.ndarray,
     marks: np.ndarray,
     queues: np.ndarray,

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from topicwalk.rows import Rows
+from topicwalk.csr import Csr
 from topicwalk.strings import frozen
 
 # The weight of an undirected edge says which ways it runs: one of these, or their sum.
@@ -19,14 +19,14 @@ OUT, IN = 1, 2
 class Graph:
     """Edges run from child to parent. None is a loop, and none comes twice."""
 
-    directed: Rows
-    undirected: Rows
+    directed: Csr
+    undirected: Csr
 
     @staticmethod
-    def of(parents: Rows) -> Graph:
+    def of(parents: Csr) -> Graph:
         table = parents.to_scipy(parents.size)
-        both = Rows.from_scipy((OUT * table + IN * table.T).tocsr())
-        return Graph(Rows(*map(frozen, parents)), Rows(*map(frozen, both)))
+        both = Csr.from_scipy((OUT * table + IN * table.T).tocsr())
+        return Graph(Csr(*map(frozen, parents)), Csr(*map(frozen, both)))
 
     @property
     def nodes(self) -> int:
@@ -36,7 +36,7 @@ class Graph:
     def edges(self) -> int:
         return len(self.directed.targets)
 
-    def view(self, directed: bool) -> Rows:
+    def view(self, directed: bool) -> Csr:
         return self.directed if directed else self.undirected
 
     def density(self, directed: bool) -> float:
@@ -60,4 +60,4 @@ def random_graph(nodes: int, edges: int, seed: int) -> Graph:
     """Erdős and Rényi's G(n, m): every set of that many directed edges is equally likely."""
     pairs = np.random.default_rng(seed).choice(nodes * (nodes - 1), edges, replace=False)
     sources, others = np.divmod(pairs, max(nodes - 1, 1))
-    return Graph.of(Rows.from_pairs(sources, others + (others >= sources), nodes))
+    return Graph.of(Csr.from_pairs(sources, others + (others >= sources), nodes))

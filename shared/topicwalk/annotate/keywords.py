@@ -4,8 +4,8 @@ import numpy as np
 
 from topicwalk.annotate.spans import merged, within, without
 from topicwalk.batch import Mentions
+from topicwalk.csr import Csr
 from topicwalk.pack import Pack
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 from topicwalk.text.lexicon import lexicon_of
 from topicwalk.text.occurrences import occurrences
@@ -30,7 +30,7 @@ class Keywords:
         if self._lexicon is not None:
             found, spans = occurrences(texts, self._pack.alphabet, self._lexicon)
             weights = np.ones(len(spans), np.float32)
-            nodes = Rows(found.offsets, found.targets + self._pack.first_keyword, weights)
+            nodes = Csr(found.offsets, found.targets + self._pack.first_keyword, weights)
             mentions = merged(mentions, Mentions(nodes, spans))
         if self._blocked:
             blocked = np.isin(mentions.nodes.targets, self._blocked)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from topicwalk.annotate.memory import NOTHING, forget, recall, remember
+from topicwalk.csr import Csr
 from topicwalk.jit import inner
 from topicwalk.pack.pack import PERSON
-from topicwalk.rows import Rows
 from topicwalk.text.lexicon import CAPITALIZED, LOWER_CASE
 from topicwalk.text.tokens import GAP, INITIAL_CAPITAL, OPENS_SENTENCE, SOFT_GAP, Tokens
 
@@ -24,12 +24,12 @@ _NAME_CHANCE = 0.3  # With less, a capitalized phrase may be only a part of some
 class Linker(NamedTuple):
     """The pack's tables, and the memory of the text at hand."""
 
-    candidates: Rows
+    candidates: Csr
     chances: np.ndarray
     kinds: np.ndarray
-    memberships: Rows
+    memberships: Csr
     maintenance: np.ndarray
-    words: Rows
+    words: Csr
     memory: np.ndarray
 
 

@@ -7,8 +7,8 @@ from topicwalk.annotate.memory import new_memory
 from topicwalk.annotate.scan import Search, scan
 from topicwalk.annotate.spans import merged, without
 from topicwalk.batch import Mentions
+from topicwalk.csr import Csr, offsets_of
 from topicwalk.pack import Pack
-from topicwalk.rows import Rows, offsets_of
 from topicwalk.strings import Strings
 from topicwalk.text.tokens import Tokens, most_tokens
 
@@ -79,5 +79,5 @@ class PackAnnotator:
             found,
         )  # fmt: skip
         end = found.offsets[-1]
-        nodes = Rows(found.offsets, found.nodes[:end], found.weights[:end])
+        nodes = Csr(found.offsets, found.nodes[:end], found.weights[:end])
         return Mentions(nodes, found.spans[:end])

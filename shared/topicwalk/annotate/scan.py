@@ -11,7 +11,7 @@ from topicwalk.annotate.linking import Found, Linker, Links, choose_articles
 from topicwalk.jit import inner, leaf
 from topicwalk.pack.pack import CLOSED, LINKABLE, TELLING, WORD
 from topicwalk.text.alphabet import Alphabet
-from topicwalk.text.index import AHEAD, expect, find
+from topicwalk.text.index import AHEAD, find, prefetch_slot
 from topicwalk.text.lexicon import CAPITALIZED, UNSURE, Lexicon, advance, case_of
 from topicwalk.text.tokens import (
     BEFORE_CLOSER,
@@ -25,7 +25,7 @@ from topicwalk.text.tokens import (
     Tokens,
     first_key,
     next_key,
-    tokenize,
+    tokenize_into,
 )
 
 _HEADLINE = 1024  # A token in a line whose capitals are only style.
@@ -109,8 +109,8 @@ def _scan_text(
     for first in range(count):
         if first + AHEAD + 1 < count:
             coming = first_key(tokens, first + AHEAD)
-            expect(lexicon.table, coming)
-            expect(lexicon.table, next_key(coming, tokens, first + AHEAD + 1))
+            prefetch_slot(lexicon.table, coming)
+            prefetch_slot(lexicon.table, next_key(coming, tokens, first + AHEAD + 1))
         if first < next_word and first < next_link:
             continue
         shape = tokens.shapes[first]
@@ -145,7 +145,7 @@ def scan(
 ) -> None:  # fmt: skip
     found.offsets[0] = 0
     for text in range(len(offsets) - 1):
-        count = tokenize(data, offsets[text], offsets[text + 1], alphabet, tokens)
+        count = tokenize_into(data, offsets[text], offsets[text + 1], alphabet, tokens)
         _mark_styled_lines(tokens, count)
         start = found.offsets[text]
         found.offsets[text + 1] = _scan_text(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from topicwalk.batch import Mentions
-from topicwalk.rows import Rows
+from topicwalk.csr import Csr
 
 
 def _positions(mentions: Mentions) -> np.ndarray:
@@ -17,7 +17,7 @@ def merged(first: Mentions, second: Mentions) -> Mentions:
     """Both, in the order of the text. Names and errors are the first's."""
     order = np.argsort(np.concatenate([_positions(first), _positions(second)])[:, 0], kind="stable")
     both = first.nodes.followed_by(second.nodes)
-    nodes = Rows(
+    nodes = Csr(
         first.nodes.offsets + second.nodes.offsets, both.targets[order], both.weights[order]
     )
     return replace(first, nodes=nodes, spans=np.concatenate([first.spans, second.spans])[order])

@@ -11,11 +11,11 @@ from topicwalk.annotate.pack import PackAnnotator
 from topicwalk.annotate.spans import merged
 from topicwalk.annotate.spotlight_client import PROBE, Link, Refused, SpotlightClient
 from topicwalk.batch import Mentions
+from topicwalk.csr import Csr, offsets_of
 from topicwalk.outside.calls import concurrently
 from topicwalk.outside.names import numbered
 from topicwalk.outside.settings import SpotlightSettings
 from topicwalk.pack import Pack
-from topicwalk.rows import Rows, offsets_of
 from topicwalk.strings import Strings
 
 PART_LENGTH = 8_000
@@ -74,7 +74,7 @@ class SpotlightAnnotator:
         weights = np.array([link.score for link in links], np.float32)
         spans = np.array([link[:2] for link in links], np.int32).reshape(-1, 2)
         offsets = offsets_of(np.array(list(map(len, rows)), np.int64))
-        return Mentions(Rows(offsets, nodes, weights), spans, names, errors)
+        return Mentions(Csr(offsets, nodes, weights), spans, names, errors)
 
 
 def _parts(texts: Strings) -> Iterator[_Part]:

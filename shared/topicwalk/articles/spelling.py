@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from topicwalk.csr import Csr, offsets_of
 from topicwalk.jit import leaf
-from topicwalk.rows import Rows, offsets_of
 from topicwalk.text import alphabet as kind
 from topicwalk.text.alphabet import Alphabet, current_alphabet
 from topicwalk.text.tokens import mix
@@ -53,7 +53,7 @@ def _word_end(codes: np.ndarray, start: int, end: int, kinds: np.ndarray) -> int
 
 
 @leaf
-def _spell(
+def _hash_name(
     codes: np.ndarray, alphabet: Alphabet, prepositions: np.ndarray, keys: np.ndarray, size: int
 ) -> int:
     """Write the keys of one name from `keys[size]` on, and return the new size."""
@@ -104,18 +104,18 @@ def _spell(
 
 
 @leaf
-def _spell_all(names: Rows, alphabet: Alphabet, prepositions: np.ndarray, keys: Rows) -> None:
+def _hash_names(names: Csr, alphabet: Alphabet, prepositions: np.ndarray, keys: Csr) -> None:
     for name in range(len(names.offsets) - 1):
         start = names.offsets[name]
         codes = names.targets[start : min(names.offsets[name + 1], start + MAX_NAME)]
         size = keys.offsets[name]
-        keys.offsets[name + 1] = _spell(codes, alphabet, prepositions, keys.targets, size)
+        keys.offsets[name + 1] = _hash_name(codes, alphabet, prepositions, keys.targets, size)
 
 
-def _code_points(names: Sequence[str]) -> Rows:
+def _code_points(names: Sequence[str]) -> Csr:
     codes = np.frombuffer("".join(names).encode("utf-32-le", "replace"), np.uint32)
     lengths = np.fromiter(map(len, names), np.int64, len(names))
-    return Rows(offsets_of(lengths), np.minimum(codes, kind.LAST))
+    return Csr(offsets_of(lengths), np.minimum(codes, kind.LAST))
 
 
 @functools.cache
@@ -124,12 +124,12 @@ def _prepositions() -> np.ndarray:
     return np.array([_hash(word, 0, len(word), current_alphabet()) for word in words], np.uint64)
 
 
-def spell(names: Sequence[str]) -> Rows:
+def hash_features(names: Sequence[str]) -> Csr:
     """The 64-bit keys of each name's features."""
     codes = _code_points(names)
     room = _KEYS_PER_WORD * len(codes.targets) + _KEYS_PER_NAME * len(names)
-    keys = Rows(np.zeros(len(names) + 1, np.int64), np.empty(room, np.uint64))
-    _spell_all(codes, current_alphabet(), _prepositions(), keys)
+    keys = Csr(np.zeros(len(names) + 1, np.int64), np.empty(room, np.uint64))
+    _hash_names(codes, current_alphabet(), _prepositions(), keys)
     return keys.head(len(names))
 
 

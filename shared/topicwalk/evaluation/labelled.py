@@ -15,9 +15,9 @@ from topicwalk.documents import ReadOptions
 from topicwalk.documents.inputs import Inputs
 from topicwalk.documents.reader import Note
 from topicwalk.errors import LimitError, OptionsError, TopicError
+from topicwalk.evaluation.evaluator import Evaluation, Evaluator
 from topicwalk.evaluation.labels import LABEL, labels_as_topics, match_labels, read_labelled
 from topicwalk.evaluation.scoring import Skipped, scored_parts, topic_names
-from topicwalk.evaluation.tally import Evaluation, Tally
 from topicwalk.options import MAX_TOPICS, Options
 from topicwalk.pipeline import Pipeline
 
@@ -49,12 +49,12 @@ def evaluate(
             raise skipped.nothing_left(f"document with a label in the field {label_field!r}")
         if pipeline.options.topics is None and not pipeline.options.topic:
             pipeline = _with_labels(pipeline, labels)
-        tally = Tally(pipeline, match_labels(labels, topic_names(pipeline)), mistakes)
+        evaluator = Evaluator(pipeline, match_labels(labels, topic_names(pipeline)), mistakes)
         for documents in _stored(spool):
             for scored in scored_parts(pipeline, documents):
-                tally.add(scored)
-                progress(tally.documents, labels.total())
-    return tally.evaluation(skipped)
+                evaluator.add(scored)
+                progress(evaluator.documents, labels.total())
+    return evaluator.evaluation(skipped)
 
 
 def _store(batches: Iterable[Documents], spool: IO[bytes], skipped: Skipped) -> Counter[str]:

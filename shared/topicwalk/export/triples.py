@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xopen import xopen
 
+from topicwalk.csr import Csr
 from topicwalk.export.progress import Progress, unwatched
 from topicwalk.files.drafts import drafting
 from topicwalk.outside import dbpedia
 from topicwalk.pack import Pack
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 
 _BATCH = 200_000
@@ -74,7 +74,7 @@ def _relations(pack: Pack) -> list[_Relation]:
     ]
 
 
-def _pairs(rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+def _pairs(rows: Csr) -> tuple[np.ndarray, np.ndarray]:
     return rows.sources(), rows.targets
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from topicwalk.batch import Categorized, Mentions
+from topicwalk.csr import Csr
 from topicwalk.jit import kernel
 from topicwalk.pack import Pack
-from topicwalk.rows import Rows
 from topicwalk.topics.definitions import MAX_ENTRIES
 
 
@@ -34,7 +34,7 @@ def _distinct(targets: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _categories(
-    nodes: np.ndarray, memberships: Rows, words: Rows
+    nodes: np.ndarray, memberships: Csr, words: Csr
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     first_word = len(memberships.offsets) - 1
     starts = np.zeros(len(nodes), np.int64)
@@ -68,6 +68,6 @@ class PackExtractor:
         most = pack.first_keyword + MAX_ENTRIES + len(mentions.names)
         nodes, places = _distinct(mentions.nodes.targets, most)
         local = replace(mentions, nodes=mentions.nodes._replace(targets=places))
-        categories = Rows(*_categories(nodes, pack.memberships, pack.words))
+        categories = Csr(*_categories(nodes, pack.memberships, pack.words))
         unknown = {"articles": len(mentions.names)} if mentions.names else {}
         return Categorized(local, nodes, categories, unknown=unknown)

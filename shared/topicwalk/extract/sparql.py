@@ -6,6 +6,7 @@ from itertools import chain, compress
 import numpy as np
 
 from topicwalk.batch import Categorized, Mentions
+from topicwalk.csr import Csr
 from topicwalk.extract.pack import PackExtractor
 from topicwalk.extract.sparql_cache import cache_url, shared_cache
 from topicwalk.extract.sparql_client import MOST_PAGES, Page, SparqlClient
@@ -14,7 +15,6 @@ from topicwalk.outside.dbpedia import decode_title, encode_title, resource_prefi
 from topicwalk.outside.names import named, numbered
 from topicwalk.outside.settings import SparqlSettings
 from topicwalk.pack import Pack
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 
 MOST_REDIRECTS = 8
@@ -70,7 +70,7 @@ class SparqlExtractor:
         self._cache.put(pages)
         return pages
 
-    def _visible(self, categories: list[list[str]]) -> tuple[Rows, list[str]]:
+    def _visible(self, categories: list[list[str]]) -> tuple[Csr, list[str]]:
         """A row of ids for each article, without hidden categories and in the pack's own order."""
         titles = {name: decode_title(name).partition(":")[2] for name in set(chain(*categories))}
         hidden = self._pack.hidden.find_all(Strings.from_list(titles.values())) >= 0
@@ -78,9 +78,9 @@ class SparqlExtractor:
         lists = [list(filter(None, map(shown.get, names))) for names in categories]
         ids, names = numbered(list(chain(*lists)), self._pack.categories.find_all)
         sources = np.repeat(np.arange(len(lists)), list(map(len, lists)))
-        rows = Rows.from_pairs(sources, ids + len(names), len(categories))
+        rows = Csr.from_pairs(sources, ids + len(names), len(categories))
         weights = np.ones(len(rows.targets), np.float32)
-        return Rows(rows.offsets, rows.targets - np.int32(len(names)), weights), names
+        return Csr(rows.offsets, rows.targets - np.int32(len(names)), weights), names
 
 
 def _prefix(settings: SparqlSettings, pack: Pack) -> str:

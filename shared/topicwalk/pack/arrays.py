@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import msgspec
 import numpy as np
 
-from topicwalk.rows import Rows
+from topicwalk.csr import Csr
 from topicwalk.strings import Strings
 
 _ALIGNMENT = 64
@@ -70,8 +70,8 @@ class Arrays:
         dtype, shape, offset = self._index[name]
         return np.ndarray(shape, dtype, self._memory, offset)
 
-    def rows(self, name: str) -> Rows:
-        return Rows(*(self[f"{name}.{field}"] for field in Rows._fields))
+    def csr(self, name: str) -> Csr:
+        return Csr(*(self[f"{name}.{field}"] for field in Csr._fields))
 
     def strings(self, name: str) -> Strings:
         return Strings(self[f"{name}.data"], self[f"{name}.offsets"])

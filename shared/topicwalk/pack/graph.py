@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
+from topicwalk.csr import Csr
 from topicwalk.pack.names import Names
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 
 
@@ -22,8 +22,8 @@ class Graph:
 
     own: Names
     inherited: Names
-    parents: Rows
-    children: Rows
+    parents: Csr
+    children: Csr
     maintenance: np.ndarray
     identity: str
     outside: list[str] = field(default_factory=list)

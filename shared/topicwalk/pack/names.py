@@ -10,7 +10,7 @@ from topicwalk.jit import leaf
 from topicwalk.pack.arrays import Arrays, ArrayWriter
 from topicwalk.strings import Strings, frozen
 from topicwalk.text.alphabet import Alphabet, current_alphabet
-from topicwalk.text.lexicon import spell
+from topicwalk.text.lexicon import tokenize
 
 
 @leaf
@@ -37,7 +37,7 @@ def _match(
 
 
 def _keys(names: Strings, alphabet: Alphabet) -> np.ndarray:
-    parts = [spell(part, alphabet).keys for part in names.batches()]
+    parts = [tokenize(part, alphabet).keys for part in names.batches()]
     return np.concatenate([np.empty(0, np.uint64), *parts])
 
 
@@ -78,7 +78,7 @@ class Names(Strings):
 
     def alike(self, title: str) -> list[int]:
         """The ids of titles that differ from this one at most in case, hyphens and the like."""
-        key = spell(Strings.from_list([title]), self.alphabet).keys[0]
+        key = tokenize(Strings.from_list([title]), self.alphabet).keys[0]
         if key == 0:  # No letters at all, which leaves nothing to be lenient about.
             return [found for found in self._with_key(key) if self[found] == title]
         return sorted(self._with_key(key), key=lambda found: self[found] != title)

@@ -43,8 +43,8 @@ class Pack:
         self.graph = Graph(
             self.categories,
             self._names("inherited"),
-            arrays.rows("parents"),
-            arrays.rows("children"),
+            arrays.csr("parents"),
+            arrays.csr("children"),
             arrays["maintenance"],
             self.manifest.content_id,
         )
@@ -58,18 +58,18 @@ class Pack:
         self.twins = arrays["twins"]  # The own namesake of each inherited category, or -1.
 
         self.articles = self._names("articles")
-        self.memberships = arrays.rows("memberships")
+        self.memberships = arrays.csr("memberships")
         self.article_kinds = arrays["article_kinds"]
         self.redirects = self._names("redirects")
         self.redirect_targets = arrays["redirect_targets"]
-        self.links = arrays.rows("links")
+        self.links = arrays.csr("links")
         self.page_ids = arrays["page_ids"]
 
         table = KeyIndex(arrays["lexicon.table.slots"], arrays["lexicon.table.keys"])
         self.lexicon = Lexicon(table, arrays["lexicon.flags"])
-        self.words = arrays.rows("words")
+        self.words = arrays.csr("words")
         # The articles that a phrase may mean, and for each case the chance of a link to each.
-        self.candidates = arrays.rows("candidates")
+        self.candidates = arrays.csr("candidates")
         self.chances = arrays["chances"]
         # The share of all articles, and of all words, that each category holds directly.
         self.article_mass = arrays["article_mass"]

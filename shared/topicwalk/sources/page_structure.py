@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from topicwalk.csr import gather, offsets_of
 from topicwalk.pack.steps.titles import Titles
-from topicwalk.rows import gather, offsets_of
 from topicwalk.sources.files import TEXT, Advance, read_batches, write_english, writing_table
 from topicwalk.sources.page_list import PageList
 from topicwalk.sources.page_store import parts

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from topicwalk.csr import Csr
 from topicwalk.jit import leaf
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import current_alphabet
 from topicwalk.text.lexicon import lexicon_of
@@ -13,7 +13,7 @@ from topicwalk.text.occurrences import occurrences
 
 
 @leaf
-def _count(found: Rows, first_page: int, tally: np.ndarray) -> None:
+def _count(found: Csr, first_page: int, tally: np.ndarray) -> None:
     """A row of `tally` is a phrase's count and the last page that it was seen in."""
     for text in range(len(found.offsets) - 1):
         for phrase in found.targets[found.offsets[text] : found.offsets[text + 1]]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from topicwalk.jit import inner, leaf, prefetch
 
-AHEAD = 8  # How many keys before its turn to `expect` one.
+AHEAD = 8  # How many keys before its turn to `prefetch_slot` one.
 _ID = np.uint64(0xFFFFFFFF)
 _ONE = np.uint64(1)
 
@@ -37,7 +37,7 @@ def find(index: KeyIndex, key: np.uint64) -> int:
 
 
 @inner
-def expect(index: KeyIndex, key: np.uint64) -> None:
+def prefetch_slot(index: KeyIndex, key: np.uint64) -> None:
     """Start loading a key's slot. In a large table, waiting for slots is most of the work."""
     prefetch(index.slots, key & np.uint64(len(index.slots) - 1))
 
@@ -46,7 +46,7 @@ def expect(index: KeyIndex, key: np.uint64) -> None:
 def _number(index: KeyIndex, count: int, keys: np.ndarray, ids: np.ndarray, add: bool) -> int:
     for position in range(len(keys)):
         key = keys[position]
-        expect(index, keys[min(position + AHEAD, len(keys) - 1)])
+        prefetch_slot(index, keys[min(position + AHEAD, len(keys) - 1)])
         at, found = _probe(index, key)
         if found < 0 and add:
             found = count

@@ -18,7 +18,7 @@ from topicwalk.text.tokens import (
     first_key,
     most_tokens,
     next_key,
-    tokenize,
+    tokenize_into,
 )
 
 MAX_PHRASE_TOKENS = 32  # Longer phrases are never matched, which bounds the work per token.
@@ -37,8 +37,8 @@ class Lexicon(NamedTuple):
     flags: np.ndarray
 
 
-class Spelled(NamedTuple):
-    """What `spell` found: one item for each phrase, then one for each of their tokens."""
+class Tokenized(NamedTuple):
+    """What `tokenize` found: one item for each phrase, then one for each of their tokens."""
 
     keys: np.ndarray
     lengths: np.ndarray
@@ -77,12 +77,12 @@ def case_of(tokens: Tokens, first: int, last: int) -> int:
 
 
 @leaf
-def _spell(
-    data: np.ndarray, offsets: np.ndarray, alphabet: Alphabet, tokens: Tokens, out: Spelled
+def _tokenize(
+    data: np.ndarray, offsets: np.ndarray, alphabet: Alphabet, tokens: Tokens, out: Tokenized
 ) -> int:
     written = 0
     for phrase in range(len(offsets) - 1):
-        count = tokenize(data, offsets[phrase], offsets[phrase + 1], alphabet, tokens)
+        count = tokenize_into(data, offsets[phrase], offsets[phrase + 1], alphabet, tokens)
         key = np.uint64(0)
         shapes = 0
         for at in range(count):
@@ -103,14 +103,14 @@ def _spell(
     return written
 
 
-def spell(phrases: Strings, alphabet: Alphabet) -> Spelled:
+def tokenize(phrases: Strings, alphabet: Alphabet) -> Tokenized:
     size, room = len(phrases), most_tokens(len(phrases.data)) + len(phrases)
-    out = Spelled(
+    out = Tokenized(
         *(np.empty(size, kind) for kind in (np.uint64, np.int32, np.uint8, np.bool_, np.bool_)),
         *(np.empty(room, kind) for kind in (np.uint64, np.int16, np.int32, np.int32, np.uint64)),
     )
-    written = _spell(phrases.data, phrases.offsets, alphabet, Tokens.room_for(phrases), out)
-    return Spelled(*out[:5], *(column[:written] for column in out[5:]))
+    written = _tokenize(phrases.data, phrases.offsets, alphabet, Tokens.room_for(phrases), out)
+    return Tokenized(*out[:5], *(column[:written] for column in out[5:]))
 
 
 @leaf
@@ -130,15 +130,15 @@ class LexiconBuilder:
         self.numbering = Numbering()
         self._prefixes: list[np.ndarray] = []
 
-    def add(self, spelled: Spelled) -> np.ndarray:
+    def add(self, tokenized: Tokenized) -> np.ndarray:
         """The id of each phrase. Ids are dense, since starts of phrases get theirs last."""
         before = len(self.numbering)
-        ids = self.numbering.add(spelled.keys)
+        ids = self.numbering.add(tokenized.keys)
         wanted = np.repeat(
-            (ids >= before) & (spelled.lengths <= MAX_PHRASE_TOKENS), spelled.lengths
+            (ids >= before) & (tokenized.lengths <= MAX_PHRASE_TOKENS), tokenized.lengths
         )
-        wanted[np.cumsum(spelled.lengths)[spelled.lengths > 0] - 1] = False
-        self._prefixes.append(spelled.running_keys[wanted])
+        wanted[np.cumsum(tokenized.lengths)[tokenized.lengths > 0] - 1] = False
+        self._prefixes.append(tokenized.running_keys[wanted])
         return ids
 
     def add_keys(self, keys: np.ndarray, prefixes: np.ndarray) -> np.ndarray:
@@ -159,7 +159,7 @@ class LexiconBuilder:
 def lexicon_of(phrases: Strings, alphabet: Alphabet) -> tuple[Lexicon, np.ndarray]:
     """A read-only lexicon of the phrases, and the id of each."""
     builder = LexiconBuilder()
-    parts = [builder.add(spell(part, alphabet)) for part in phrases.batches()]
+    parts = [builder.add(tokenize(part, alphabet)) for part in phrases.batches()]
     ids = np.concatenate([np.empty(0, np.int32), *parts])
     (slots, keys), flags = builder.finish()
     return Lexicon(KeyIndex(frozen(slots), frozen(keys)), frozen(flags)), ids

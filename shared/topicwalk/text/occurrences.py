@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from topicwalk.csr import Csr
 from topicwalk.jit import leaf
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import Alphabet
 from topicwalk.text.index import find
 from topicwalk.text.lexicon import LISTED, Lexicon, advance
-from topicwalk.text.tokens import Tokens, first_key, tokenize
+from topicwalk.text.tokens import Tokens, first_key, tokenize_into
 
 
 @leaf
@@ -24,7 +24,7 @@ def _find(
     data, offsets = texts
     for text in range(len(offsets) - 1):
         at = ends[text]
-        count = tokenize(data, offsets[text], offsets[text + 1], alphabet, tokens)
+        count = tokenize_into(data, offsets[text], offsets[text + 1], alphabet, tokens)
         for first in range(count):
             key = first_key(tokens, first)
             phrase, last = find(lexicon.table, key), first
@@ -40,7 +40,7 @@ def _find(
         ends[text + 1] = at
 
 
-def occurrences(texts: Strings, alphabet: Alphabet, lexicon: Lexicon) -> tuple[Rows, np.ndarray]:
+def occurrences(texts: Strings, alphabet: Alphabet, lexicon: Lexicon) -> tuple[Csr, np.ndarray]:
     """The phrases in each text, and their spans."""
     offsets = np.zeros(len(texts) + 1, np.int64)
     room, tokens = len(texts.data) // 2 + 1, Tokens.room_for(texts)
@@ -48,5 +48,5 @@ def occurrences(texts: Strings, alphabet: Alphabet, lexicon: Lexicon) -> tuple[R
         found = np.empty((room, 3), np.int32)
         _find((texts.data, texts.offsets), alphabet, lexicon, tokens, offsets, found)
         if offsets[-1] <= room:
-            return Rows(offsets, found[: offsets[-1], 0].copy()), found[: offsets[-1], 1:]
+            return Csr(offsets, found[: offsets[-1], 0].copy()), found[: offsets[-1], 1:]
         room = offsets[-1]

@@ -131,7 +131,9 @@ def _letter_shape(first: int, rest: int, length: int) -> int:
 
 
 @inner
-def tokenize(data: np.ndarray, start: int, end: int, alphabet: Alphabet, tokens: Tokens) -> int:
+def tokenize_into(
+    data: np.ndarray, start: int, end: int, alphabet: Alphabet, tokens: Tokens
+) -> int:
     """Fill `tokens` from the UTF-8 in `data[start:end]`, and return how many there are."""
     kinds, factors, terms = alphabet
     count = 0

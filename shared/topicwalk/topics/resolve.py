@@ -8,7 +8,7 @@ from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
 from topicwalk.pack.pack import WORD
 from topicwalk.strings import Strings
-from topicwalk.text.lexicon import find_all, spell
+from topicwalk.text.lexicon import find_all, tokenize
 
 _LIST_SEPARATOR = re.compile(r"\s*(?:,|/|&|\band\b|\bor\b)\s*", re.IGNORECASE)
 _WEAKEST_SEED = 0.2
@@ -18,7 +18,7 @@ _SEED_CONTRAST = 1.5  # A seed brings all that is below it, so doubtful ones mus
 _AGREEMENT = 8.0  # For a category that every word of a name points to.
 _BREADTH = 0.2  # A name of several words seldom means a category with many subcategories.
 _LONGEST_RUN = 4
-_USUAL_SAY = 0.5
+_USUAL_WEIGHT = 0.5
 # In "Finance news" or "Questions about dogs", these name the kind of text and not its subject.
 _KINDS_OF_TEXT = re.compile(
     r"\b(?:news|topics?|questions?|issues?|problems?|stories|articles|posts|discussions?|tips"
@@ -109,7 +109,9 @@ def _by_parts(pack: Pack, graph: Graph, name: str) -> Meaning | None:
 
 
 def _word(pack: Pack, phrase: str) -> int:
-    found = int(find_all(pack.lexicon, spell(Strings.from_list([phrase]), pack.alphabet).keys)[0])
+    found = int(
+        find_all(pack.lexicon, tokenize(Strings.from_list([phrase]), pack.alphabet).keys)[0]
+    )
     return found if found >= 0 and pack.lexicon.flags[found] & WORD else -1
 
 
@@ -133,8 +135,8 @@ def _word_weights(pack: Pack, word: int) -> dict[int, float]:
 
 def _by_words(pack: Pack, graph: Graph, name: str) -> Meaning | None:
     """Join what the longest known runs of words mean. One unknown word fails the name."""
-    spelled = spell(Strings.from_list([name]), pack.alphabet)
-    starts, ends = spelled.token_starts.tolist(), spelled.token_ends.tolist()
+    tokenized = tokenize(Strings.from_list([name]), pack.alphabet)
+    starts, ends = tokenized.token_starts.tolist(), tokenized.token_ends.tolist()
     parts, first = [], 0
     while first < len(starts):
         for last in range(min(first + _LONGEST_RUN, len(starts)) - 1, first - 1, -1):
@@ -163,7 +165,7 @@ def _part(pack: Pack, graph: Graph, run: str) -> tuple[Meaning, float] | None:
     if not meaning:
         return None
     meaning.add(Meaning(weights), 1 / max(weights.values(), default=1))
-    return meaning, sum(weights.values()) or _USUAL_SAY
+    return meaning, sum(weights.values()) or _USUAL_WEIGHT
 
 
 def _joined(graph: Graph, parts: list[tuple[Meaning, float]]) -> dict[int, float]:

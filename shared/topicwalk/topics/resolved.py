@@ -7,7 +7,7 @@ from topicwalk.options import Method
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
 from topicwalk.strings import Strings
-from topicwalk.text.lexicon import MAX_PHRASE_TOKENS, lexicon_of, spell
+from topicwalk.text.lexicon import MAX_PHRASE_TOKENS, lexicon_of, tokenize
 from topicwalk.topics.definitions import Definition, Members, TopicList
 from topicwalk.topics.resolve import Meaning, as_category, named_categories, resolve_name
 from topicwalk.topics.search import suggestions
@@ -59,7 +59,7 @@ def keyword_nodes(chosen: TopicList, pack: Pack) -> dict[str, int]:
     if not phrases:
         return {}
     column = Strings.from_list(phrases)
-    for phrase, length in zip(phrases, spell(column, pack.alphabet).lengths, strict=True):
+    for phrase, length in zip(phrases, tokenize(column, pack.alphabet).lengths, strict=True):
         if not 0 < length <= MAX_PHRASE_TOKENS:
             raise TopicError(f"the phrase {phrase!r} must have 1 to {MAX_PHRASE_TOKENS} words")
     ids = lexicon_of(column, pack.alphabet)[1] + pack.first_keyword

@@ -8,11 +8,11 @@ from operator import getitem
 import numpy as np
 
 from topicwalk.batch import Categorized
+from topicwalk.csr import Csr
 from topicwalk.jit import kernel
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
 from topicwalk.results import DECIMALS, Entity, Evidence
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 from topicwalk.vectorize.sparse import best
 from topicwalk.vectorize.tally import Scorer, Tally
@@ -43,7 +43,7 @@ def _phrases(offsets: np.ndarray, nodes: np.ndarray, spans: np.ndarray, size: in
 
 @kernel
 def _contributions(
-    items: Rows, credit: Rows, phrases: np.ndarray, shown: Rows, mention_count: int
+    items: Csr, credit: Csr, phrases: np.ndarray, shown: Csr, mention_count: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A row for each shown topic of each document: the phrases that gave to it, and how much.
 
@@ -90,7 +90,7 @@ class Explainer:
         self._named_path = functools.lru_cache(200_000)(self._name_path)
 
     def explain(
-        self, batch: Categorized, texts: Strings, tally: Tally, shown: Rows
+        self, batch: Categorized, texts: Strings, tally: Tally, shown: Csr
     ) -> tuple[list[list[Entity]], list[list[Evidence]]]:
         """The entities of each document, and the evidence for each topic in `shown`.
 
@@ -109,7 +109,7 @@ class Explainer:
         entities = map(Entity, *mentions.spans[linked].T.tolist(), quote(linked), titles)
 
         firsts = _phrases(*mentions.nodes[:2], mentions.spans, len(batch.nodes))
-        given = Rows(
+        given = Csr(
             *_contributions(tally.items, tally.credit, firsts[tally.mentions], shown, len(firsts))
         )
         _, order = best(given, 0)

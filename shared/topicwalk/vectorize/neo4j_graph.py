@@ -95,8 +95,8 @@ def load(path: Path, pack: Pack) -> OutsideGraph:
     return OutsideGraph(
         pack.categories,
         pack.graph.inherited,
-        arrays.rows("parents"),
-        arrays.rows("children"),
+        arrays.csr("parents"),
+        arrays.csr("children"),
         arrays["maintenance"],
         arrays.strings("identity")[0],
         arrays.strings("outside").to_list(),

@@ -7,10 +7,10 @@ a search. Counts are floating-point numbers, exact up to 2**53.
 import numpy as np
 
 from topicwalk.batch import Categorized
+from topicwalk.csr import Csr, offsets_of
 from topicwalk.errors import TopicError
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
-from topicwalk.rows import Rows, offsets_of
 from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.vectorize.sparse import added, grouped, product, shares
 from topicwalk.vectorize.tables import walked
@@ -26,7 +26,7 @@ def count_paths(graph: Graph, ends: list[list[int]], levels: int) -> tuple[np.nd
     topics = np.repeat(np.arange(len(ends), dtype=np.int32), list(map(len, ends)))
     frontier, places = np.unique(np.concatenate(ends).astype(np.int32), return_inverse=True)
     offsets, order = grouped(places, len(frontier))
-    block = Rows(offsets, topics[order], np.ones(len(topics)))
+    block = Csr(offsets, topics[order], np.ones(len(topics)))
     routes = block.sums()  # How many shortest paths each category of the frontier has.
     depths = np.zeros(graph.size, np.int32)
     frontiers, blocks, columns = [], [], np.empty(0, np.int32)
@@ -38,7 +38,7 @@ def count_paths(graph: Graph, ends: list[list[int]], levels: int) -> tuple[np.nd
         below = below.where(depths[below.targets] == 0)
         frontier, places = np.unique(below.targets, return_inverse=True)
         offsets, order = grouped(places, len(frontier))
-        parents = Rows(offsets, below.sources()[order], np.ones(len(order), np.float32))
+        parents = Csr(offsets, below.sources()[order], np.ones(len(order), np.float32))
         routes = np.bincount(places, routes[below.sources()], len(frontier)).astype(np.float64)
         if routes.max(initial=0) > _MOST_PATHS:
             raise TopicError("this graph has too many shortest paths to count: use 'weighted'")
@@ -46,7 +46,7 @@ def count_paths(graph: Graph, ends: list[list[int]], levels: int) -> tuple[np.nd
         block = product(parents, block, width)
         if len(blocks) < levels:
             own = np.arange(width, width + len(frontier), dtype=np.int32)
-            block = added(block, Rows(np.arange(len(own) + 1), own, routes), width + len(own))
+            block = added(block, Csr(np.arange(len(own) + 1), own, routes), width + len(own))
             columns = np.concatenate([columns, frontier])
 
     lengths = np.concatenate([block.lengths() for block in blocks])
@@ -61,7 +61,7 @@ class PathsScorer:
         self._first_word = pack.first_word
         ends = [topic.path_ends(graph) for topic in topics]
         arrays = walked(graph, ("paths", ends, levels), lambda: count_paths(graph, ends, levels))
-        self._counts, self._depths, self._lower = Rows(*arrays[:3]), arrays[3], arrays[4]
+        self._counts, self._depths, self._lower = Csr(*arrays[:3]), arrays[3], arrays[4]
         self._topics = len(topics)
         self.columns = [topic.name for topic in topics] + list(
             map(graph.name, self._lower.tolist())
@@ -79,7 +79,7 @@ class PathsScorer:
         pairs = documents.astype(np.int64) << 32 | mentioned.targets
         first = np.sort(np.unique(pairs, return_index=True)[1])
         offsets = offsets_of(np.bincount(documents[first], minlength=nodes.size))
-        items = Rows(offsets, mentioned.targets[first], np.ones(len(first), np.float32))
+        items = Csr(offsets, mentioned.targets[first], np.ones(len(first), np.float32))
         totals = product(items, self._counts, len(self.columns))
         return Tally(items, self._counts, mentions[first], totals, shares(totals).weights, None)
 

@@ -5,8 +5,8 @@ Each row is summed in its own order, so a document's figures never depend on its
 
 import numpy as np
 
+from topicwalk.csr import Csr, offsets_of
 from topicwalk.jit import kernel, leaf, prefetch
-from topicwalk.rows import Rows, offsets_of
 
 _INSERTED = 256  # Up to so many are kept in order by insertion, which beats a sort.
 
@@ -46,14 +46,14 @@ def _product(
     return offsets, targets[:end], weights[:end]
 
 
-def product(left: Rows, right: Rows, width: int) -> Rows:
+def product(left: Csr, right: Csr, width: int) -> Csr:
     """The targets of `left` are rows of `right`, whose own targets are below `width`."""
-    return Rows(*_product(tuple(left), tuple(right), width))
+    return Csr(*_product(tuple(left), tuple(right), width))
 
 
-def added(first: Rows, second: Rows, width: int) -> Rows:
+def added(first: Csr, second: Csr, width: int) -> Csr:
     pairs = np.arange(2 * first.size, dtype=np.int32).reshape(2, -1).T.ravel()
-    both = Rows(2 * np.arange(first.size + 1), pairs, np.ones(len(pairs), np.float32))
+    both = Csr(2 * np.arange(first.size + 1), pairs, np.ones(len(pairs), np.float32))
     return product(both, first.followed_by(second), width)
 
 
@@ -85,9 +85,9 @@ def _shares(offsets: np.ndarray, values: np.ndarray) -> np.ndarray:
     return shares
 
 
-def shares(rows: Rows) -> Rows:
+def shares(rows: Csr) -> Csr:
     """Each row scaled to add up to 1."""
-    return Rows(rows.offsets, rows.targets, _shares(rows.offsets, rows.weights))
+    return Csr(rows.offsets, rows.targets, _shares(rows.offsets, rows.weights))
 
 
 @kernel
@@ -117,7 +117,7 @@ def _best(
     return kept, order[: kept[-1]]
 
 
-def best(rows: Rows, count: int) -> tuple[np.ndarray, np.ndarray]:
+def best(rows: Csr, count: int) -> tuple[np.ndarray, np.ndarray]:
     """New offsets, and the positions of each row's `count` heaviest. 0 keeps all."""
     if not 0 < count <= _INSERTED:
         count = min(count or len(rows.targets), int(rows.lengths().max(initial=1)))

@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from topicwalk.batch import Categorized
+from topicwalk.csr import Csr
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
 from topicwalk.results import DECIMALS, Category
-from topicwalk.rows import Rows
 from topicwalk.vectorize.sparse import best, product, shares
 from topicwalk.vectorize.weighted import mention_weights
 
@@ -26,7 +26,7 @@ def specific_categories(
     weights = categories.weights * says[categories.sources()] / mass**_CROWDING
     inherited = (targets >= len(graph.own)) & (targets < pack.graph.size)
     targets[inherited] = pack.twins[targets[inherited] - len(graph.own)]
-    credit = Rows(categories.offsets, targets, weights.astype(np.float32))
+    credit = Csr(categories.offsets, targets, weights.astype(np.float32))
     credit = credit.where((targets >= 0) & (targets != pack.root))
 
     distinct, places = np.unique(credit.targets, return_inverse=True)

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from topicwalk.batch import Categorized
-from topicwalk.rows import Rows
+from topicwalk.csr import Csr
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +18,10 @@ class Tally:
     `relevances` run beside the weights of `totals`.
     """
 
-    items: Rows
-    credit: Rows
+    items: Csr
+    credit: Csr
     mentions: np.ndarray
-    totals: Rows
+    totals: Csr
     scores: np.ndarray
     relevances: np.ndarray | None
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from topicwalk.batch import Categorized, Documents
+from topicwalk.csr import Csr
 from topicwalk.options import Options
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
 from topicwalk.results import DECIMALS, Result, Topic
-from topicwalk.rows import Rows
 from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.vectorize.explain import Explainer
 from topicwalk.vectorize.paths import PathsScorer
@@ -48,7 +48,7 @@ class Vectorizer:
         options = self._options
         batch = self._place(batch)
         tally = self._tally(batch)
-        offsets, order = best(Rows(*tally.totals[:2], tally.scores), options.top)
+        offsets, order = best(Csr(*tally.totals[:2], tally.scores), options.top)
         columns, scores = tally.totals.targets[order], tally.scores[order]
         fields: list[Any] = [self._names[columns].tolist(), scores.round(DECIMALS).tolist()]
         if tally.relevances is None:
@@ -57,7 +57,7 @@ class Vectorizer:
             fields += [_rounded(tally.relevances[order]).tolist(), repeat(None)]
         extras: dict[str, list[Any]] = {}
         if options.explain:
-            shown = Rows(offsets, columns, scores / tally.totals.weights[order])
+            shown = Csr(offsets, columns, scores / tally.totals.weights[order])
             extras["entities"], evidence = self._explainer.explain(
                 batch, documents.texts, tally, shown
             )

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from topicwalk.csr import Csr
 from topicwalk.jit import inner, leaf, prefetch
 from topicwalk.pack.graph import Graph
-from topicwalk.rows import Rows
 
 _BANDS = 1024
 _AHEAD = 12
@@ -49,7 +49,7 @@ def _enqueue(queue: _Queue, entry: int, value: float, below: int) -> None:
 
 @leaf
 def _walk(
-    children: Rows, state: np.ndarray, seeds: np.ndarray, weights: np.ndarray, decay: float,
+    children: Csr, state: np.ndarray, seeds: np.ndarray, weights: np.ndarray, decay: float,
     weakest: float, queue: _Queue, out: Members,
 ) -> int:  # fmt: skip
     queue.heads[:] = -1

@@ -4,10 +4,10 @@ import numpy as np
 
 from topicwalk.annotate.spans import within
 from topicwalk.batch import Categorized
+from topicwalk.csr import Csr
 from topicwalk.jit import kernel
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
-from topicwalk.rows import Rows
 from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.vectorize import membership, weighting
 from topicwalk.vectorize.sparse import added, grouped, product, shares
@@ -21,7 +21,7 @@ def _spread(
     nodes: np.ndarray,
     first_word: int,
     maintenance: np.ndarray,
-    article_say: float,
+    article_weight: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each node's shares in its topical categories, and how telling the node is."""
     offsets, targets, weights = categories
@@ -34,7 +34,7 @@ def _spread(
         if total > 0:
             for at in range(offsets[node], offsets[node + 1]):
                 parts[at] /= total
-            says[node] = article_say if nodes[node] < first_word else total
+            says[node] = article_weight if nodes[node] < first_word else total
     return parts, says
 
 
@@ -61,7 +61,7 @@ def _damp(
 
 
 @kernel
-def _strongest(categories: Rows, table: Rows, nodes: np.ndarray, topics: np.ndarray) -> np.ndarray:
+def _strongest(categories: Csr, table: Csr, nodes: np.ndarray, topics: np.ndarray) -> np.ndarray:
     """For each pair, the node's category that gives the topic most, or -1."""
     found = np.full(len(nodes), -1, np.int32)
     latest = np.full(len(categories.offsets) * 4, -1, np.int32)  # Most pairs come many times.
@@ -84,18 +84,18 @@ def _strongest(categories: Rows, table: Rows, nodes: np.ndarray, topics: np.ndar
 
 def mention_weights(
     batch: Categorized, pack: Pack, graph: Graph
-) -> tuple[Rows, Rows, np.ndarray, np.ndarray]:
+) -> tuple[Csr, Csr, np.ndarray, np.ndarray]:
     """Documents by nodes, nodes by categories, each node's say, and each document's weight."""
     parts, says = _spread(
         tuple(batch.categories),
         batch.nodes,
         pack.first_word,
         graph.maintenance,
-        weighting.ARTICLE_SAY,
+        weighting.ARTICLE_WEIGHT,
     )
     damped, lengths = _damp(tuple(batch.mentions.nodes), says)
-    items = Rows(*batch.mentions.nodes[:2], damped)
-    return items, Rows(*batch.categories[:2], parts), says, lengths
+    items = Csr(*batch.mentions.nodes[:2], damped)
+    return items, Csr(*batch.categories[:2], parts), says, lengths
 
 
 class WeightedScorer:
@@ -104,7 +104,7 @@ class WeightedScorer:
         self.columns = [topic.name for topic in topics]
         key = ("weighted", [(topic.include.seeds, topic.exclude.seeds) for topic in topics])
         *table, self._vias, masses = walked(graph, key, lambda: self._walk(topics))
-        self._table = Rows(*table)
+        self._table = Csr(*table)
         self._gains, self._scales = weighting.topic_gains(masses), weighting.topic_scales(masses)
         outright = sorted({(n, at) for at, topic in enumerate(topics) for n in topic.include.nodes})
         self._outright = np.array(outright, np.int32).reshape(-1, 2).T
@@ -113,7 +113,7 @@ class WeightedScorer:
     def _walk(self, topics: list[ResolvedTopic]) -> tuple[np.ndarray, ...]:
         """The memberships, and each topic's share of all articles and of all words."""
         *table, vias = membership.memberships(self._graph, topics)
-        known = Rows(*table).head(self._pack.graph.size)
+        known = Csr(*table).head(self._pack.graph.size)
         masses = [
             np.bincount(
                 known.targets, known.weights * np.repeat(mass, known.lengths()), len(topics)
@@ -128,17 +128,17 @@ class WeightedScorer:
         if self._excluded:
             items, credit = self._exclude(batch, items, credit)
         totals = product(items, credit, len(self.columns))
-        scores = shares(Rows(*totals[:2], weighting.sharpened(totals.weights))).weights
+        scores = shares(Csr(*totals[:2], weighting.sharpened(totals.weights))).weights
         relevances = weighting.relevance(totals.weights, lengths.repeat(totals.lengths()))
         return Tally(items, credit, np.arange(len(items.targets)), totals, scores, relevances)
 
-    def _credit(self, nodes: np.ndarray, categories: Rows, says: np.ndarray) -> Rows:
+    def _credit(self, nodes: np.ndarray, categories: Csr, says: np.ndarray) -> Csr:
         """Nodes by topics: what one mention gives."""
         affinity = product(categories, self._table, len(self.columns))
         rows = affinity.sources()
         is_word = (nodes >= self._pack.first_word).astype(np.int32)
         given = self._evidence(affinity.weights, is_word[rows], affinity.targets)
-        credit = Rows(*affinity[:2], given * says[rows]).where(
+        credit = Csr(*affinity[:2], given * says[rows]).where(
             affinity.weights >= weighting.FAINTEST
         )
         return self._add_outright(nodes, credit) if self._outright.size else credit
@@ -149,7 +149,7 @@ class WeightedScorer:
         places = is_word * len(self.columns) + topics
         return weighting.evidence(affinities, self._gains.take(places)) * self._scales.take(places)
 
-    def _add_outright(self, nodes: np.ndarray, credit: Rows) -> Rows:
+    def _add_outright(self, nodes: np.ndarray, credit: Csr) -> Csr:
         """A node that a topic names is as good evidence as there can be."""
         named, topics = self._outright
         order = np.argsort(nodes)
@@ -158,9 +158,9 @@ class WeightedScorer:
         offsets, by_row = grouped(order[places[present]], len(nodes))
         topics = topics[present][by_row]
         given = self._evidence(np.ones(len(topics), np.float32), 1, topics)
-        return added(credit, Rows(offsets, topics, given), len(self.columns))
+        return added(credit, Csr(offsets, topics, given), len(self.columns))
 
-    def _exclude(self, batch: Categorized, items: Rows, credit: Rows) -> tuple[Rows, Rows]:
+    def _exclude(self, batch: Categorized, items: Csr, credit: Csr) -> tuple[Csr, Csr]:
         """What lies inside an excluded phrase gets a row of its own, without that topic."""
         nodes = batch.nodes[items.targets]
         width, vetoes = len(self.columns), []

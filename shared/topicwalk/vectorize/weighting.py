@@ -5,7 +5,7 @@ The constants were fitted on the development texts that docs/benchmarks/accuracy
 
 import numpy as np
 
-ARTICLE_SAY = 0.2  # Of a linked article, beside a word that is as telling as can be.
+ARTICLE_WEIGHT = 0.2  # Of a linked article, beside a word that is as telling as can be.
 LIFT = 2.0
 SMALLEST_MASS = 0.0005
 LARGE_TOPIC_DISCOUNT = 0.75

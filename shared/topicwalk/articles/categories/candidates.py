@@ -12,8 +12,8 @@ from topicwalk.articles.categories.index import OUT, Index, lengths_of
 from topicwalk.articles.categories.profiles import match_profiles
 from topicwalk.articles.categories.similarity import Queries
 from topicwalk.articles.categories.votes import NEAREST, RIDGE, Votes, link_votes, peer_votes
+from topicwalk.csr import Csr
 from topicwalk.pack import Pack
-from topicwalk.rows import Rows
 
 CANDIDATES = 30
 
@@ -68,7 +68,7 @@ def find_candidates(
     keys = strongest if also is None else np.union1d(strongest, also)
     backed = np.isin(keys, strongest)
     counted = np.isin(peer_keys, keys)
-    backers = Rows.from_pairs(keys.searchsorted(peer_keys[counted]), peer_rows[counted], len(keys))
+    backers = Csr.from_pairs(keys.searchsorted(peer_keys[counted]), peer_rows[counted], len(keys))
     tallies = np.column_stack(
         [
             _totals(keys, peer_keys, peers.weights[peer_rows]),
@@ -150,8 +150,8 @@ def _family(pack: Pack, keys: np.ndarray, tallies: np.ndarray) -> np.ndarray:
     return np.sqrt(np.maximum(np.column_stack(family), 0))
 
 
-def _stems(names: list[str]) -> Rows:
-    keys = spelling.spell(names)
+def _stems(names: list[str]) -> Csr:
+    keys = spelling.hash_features(names)
     return keys.where(spelling.kinds_of(keys.targets) == spelling.PREFIX)
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from topicwalk.articles import spelling
+from topicwalk.csr import Csr
 from topicwalk.errors import PackError
 from topicwalk.pack import Pack
 from topicwalk.pack.arrays import Arrays, ArrayWriter
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings, frozen
 
 # A neighbour is stored as `article << 2 | directions`.
@@ -29,16 +29,16 @@ class Index:
     for each bucket, and `namesakes` the articles whose title has a word stem in it.
     """
 
-    neighbours: Rows
+    neighbours: Csr
     rarity: np.ndarray
     lengths: np.ndarray
     title_rarity: np.ndarray
-    namesakes: Rows
-    memberships: Rows
-    members: Rows
+    namesakes: Csr
+    memberships: Csr
+    members: Csr
 
     @staticmethod
-    def build(pack: Pack, memberships: Rows) -> Index:
+    def build(pack: Pack, memberships: Csr) -> Index:
         size = len(pack.articles)
         neighbours, degrees = _neighbours(pack.links)
         rarity = _rarity(degrees, size)
@@ -63,7 +63,7 @@ class Index:
 
     @staticmethod
     def load(arrays: Arrays) -> Index:
-        parts = [arrays.rows(f.name) if f.type == "Rows" else arrays[f.name] for f in fields(Index)]
+        parts = [arrays.csr(f.name) if f.type == "Csr" else arrays[f.name] for f in fields(Index)]
         return Index(*parts)  # type: ignore[arg-type]
 
     def buckets(self, keys: np.ndarray) -> np.ndarray:
@@ -78,14 +78,14 @@ def require_links(pack: Pack) -> None:
         )
 
 
-def lengths_of(rows: Rows, ids: np.ndarray) -> np.ndarray:
+def lengths_of(rows: Csr, ids: np.ndarray) -> np.ndarray:
     """The lengths of a few rows, without a pass over all of them."""
     return rows.offsets[ids + 1] - rows.offsets[ids]
 
 
-def _frozen(rows: Rows) -> Rows:
+def _frozen(rows: Csr) -> Csr:
     """As a loaded index has them, so that kernels are compiled once."""
-    return Rows(*map(frozen, rows))
+    return Csr(*map(frozen, rows))
 
 
 def _buckets(keys: np.ndarray, count: int) -> np.ndarray:
@@ -96,19 +96,19 @@ def _rarity(counts: np.ndarray, size: int) -> np.ndarray:
     return frozen(np.sqrt(np.log1p(size / (counts + 1))).astype(np.float32))
 
 
-def _neighbours(links: Rows) -> tuple[Rows, np.ndarray]:
+def _neighbours(links: Csr) -> tuple[Csr, np.ndarray]:
     from scipy.sparse import eye_array
 
     size = links.size
     out = links.to_scipy(size).astype(np.int8).maximum(eye_array(size, dtype=np.int8, format="csr"))
     both = out * np.int8(OUT) + out.T.tocsr() * np.int8(IN)
     sizes = np.diff(both.indptr), np.bincount(out.indices, minlength=size), np.diff(out.indptr)
-    rows = Rows.from_scipy(both, weighted=False)
+    rows = Csr.from_scipy(both, weighted=False)
     kept = _rarest(rows, sizes[0])
-    return Rows(rows.offsets, rows.targets << 2 | both.data).where(kept), np.column_stack(sizes)
+    return Csr(rows.offsets, rows.targets << 2 | both.data).where(kept), np.column_stack(sizes)
 
 
-def _rarest(rows: Rows, degrees: np.ndarray) -> np.ndarray:
+def _rarest(rows: Csr, degrees: np.ndarray) -> np.ndarray:
     """Marks the targets that each row keeps: itself, and those with the fewest links."""
     kept = np.ones(len(rows.targets), bool)
     for row in np.flatnonzero(rows.lengths() > MAX_NEIGHBOURS).tolist():
@@ -118,17 +118,17 @@ def _rarest(rows: Rows, degrees: np.ndarray) -> np.ndarray:
     return kept
 
 
-def _titles(titles: Strings) -> tuple[np.ndarray, Rows]:
+def _titles(titles: Strings) -> tuple[np.ndarray, Csr]:
     count = 1 << min(max(len(titles) * 32, 1 << 12).bit_length(), 23)
     seen = np.zeros(count, np.int64)
     stems, owners = [], []
     for start in range(0, len(titles), _TITLES_AT_ONCE):
-        keys = spelling.spell(titles.slice(start, start + _TITLES_AT_ONCE).to_list())
+        keys = spelling.hash_features(titles.slice(start, start + _TITLES_AT_ONCE).to_list())
         buckets = _buckets(keys.targets, count)
         seen += np.bincount(buckets, minlength=count)
         is_stem = spelling.kinds_of(keys.targets) == spelling.PREFIX
         stems.append(buckets[is_stem])
         owners.append(keys.sources()[is_stem] + start)
-    namesakes = Rows.from_pairs(np.concatenate(stems), np.concatenate(owners), count)
+    namesakes = Csr.from_pairs(np.concatenate(stems), np.concatenate(owners), count)
     telling = (namesakes.lengths() <= MAX_NEIGHBOURS)[namesakes.sources()]
     return _rarity(seen, len(titles)), namesakes.where(telling)

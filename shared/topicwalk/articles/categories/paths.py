@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topicwalk.articles.categories.hits import authorities
-from topicwalk.rows import Rows
+from topicwalk.csr import Csr
 
 DIRECTIONS = ("out", "in")
 LEVELS = (1, 2, 3)
@@ -33,7 +33,7 @@ class LinkFeatures:
     An article's features are the same whether or not the mask marks that article.
     """
 
-    def __init__(self, links: Rows) -> None:
+    def __init__(self, links: Csr) -> None:
         out = links.where(links.targets != links.sources()).to_scipy(links.size).astype(np.float64)
         self._steps = {"out": out, "in": out.T.tocsr()}
         everyone = np.ones(links.size)

@@ -9,15 +9,15 @@ import numpy as np
 from topicwalk.articles.categories.index import IN, OUT, Index
 from topicwalk.articles.categories.similarity import Queries
 from topicwalk.articles.categories.votes import Votes
+from topicwalk.csr import Csr
 from topicwalk.jit import leaf
-from topicwalk.rows import Rows
 
 _MAX_CATEGORIES = 32  # Of one neighbour.
 
 
 @leaf
 def _count(
-    links: Rows, barred: np.ndarray, memberships: Rows, counts: np.ndarray, profiles: Rows
+    links: Csr, barred: np.ndarray, memberships: Csr, counts: np.ndarray, profiles: Csr
 ) -> None:
     """A profile of length 1 for each row of links, blind to that row's `barred` article."""
     for row in range(len(barred)):
@@ -40,9 +40,7 @@ def _count(
 
 
 @leaf
-def _match(
-    profiles: Rows, groups: Rows, own: np.ndarray, sums: np.ndarray, out: np.ndarray
-) -> None:
+def _match(profiles: Csr, groups: Csr, own: np.ndarray, sums: np.ndarray, out: np.ndarray) -> None:
     """The cosine of each group's summed profiles with the profile `own` names for it."""
     offsets, categories, weights = profiles
     for group in range(len(own)):
@@ -61,7 +59,7 @@ def _match(
 
 
 def match_profiles(
-    index: Index, queries: Queries, peers: Votes, groups: Rows, owners: np.ndarray
+    index: Index, queries: Queries, peers: Votes, groups: Csr, owners: np.ndarray
 ) -> np.ndarray:
     """For each group of `peers`, a cosine with its owner by out-links, and one by in-links."""
     coded = index.neighbours.take(peers.voters).followed_by(queries.links)
@@ -73,8 +71,8 @@ def match_profiles(
         others = links.targets >> 2
         room = len(others) * _MAX_CATEGORIES + 1  # What stays untouched costs nothing.
         offsets = np.zeros(links.size + 1, np.int64)
-        profiles = Rows(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
+        profiles = Csr(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
         weights = index.rarity[others, direction] ** 4  # A link to a hub tells little.
-        _count(Rows(links.offsets, others, weights), barred, index.memberships, scratch, profiles)
+        _count(Csr(links.offsets, others, weights), barred, index.memberships, scratch, profiles)
         _match(profiles, groups, len(peers.voters) + owners, scratch, cosines)
     return matches.T

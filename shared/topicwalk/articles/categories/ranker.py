@@ -18,10 +18,10 @@ from topicwalk.articles.categories.index import IN, Index, require_links
 from topicwalk.articles.categories.similarity import Queries
 from topicwalk.articles.categories.upkeep import topical_memberships
 from topicwalk.cache import cached_file
+from topicwalk.csr import Csr
 from topicwalk.errors import PackError
 from topicwalk.pack import Pack
 from topicwalk.pack.arrays import Arrays, ArrayWriter
-from topicwalk.rows import Rows
 
 FORMAT = 2
 LINKED, DRAFT, UNTITLED = range(3)
@@ -41,7 +41,7 @@ class Ranker:
     weights: np.ndarray
 
     @staticmethod
-    def learn(pack: Pack, memberships: Rows) -> Ranker:
+    def learn(pack: Pack, memberships: Csr) -> Ranker:
         """Each example is an article that is ranked as if it had no categories."""
         require_links(pack)
         index = Index.build(pack, memberships)

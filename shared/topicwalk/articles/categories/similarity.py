@@ -7,8 +7,8 @@ import numpy as np
 
 from topicwalk.articles import spelling
 from topicwalk.articles.categories.index import IN, MAX_NEIGHBOURS, OUT, Index, lengths_of
+from topicwalk.csr import Csr, offsets_of
 from topicwalk.jit import leaf
-from topicwalk.rows import Rows, offsets_of
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import BASE
 from topicwalk.text.index import Numbering
@@ -24,7 +24,7 @@ class Queries:
 
     articles: np.ndarray
     titles: list[str]
-    links: Rows
+    links: Csr
 
     @staticmethod
     def batches(articles: np.ndarray, titles: Strings, index: Index) -> Iterator["Queries"]:
@@ -38,13 +38,13 @@ class Queries:
     def as_drafts(self) -> "Queries":
         """The same articles before anything linked to them."""
         coded, own = self.links.targets, self.articles[self.links.sources()]
-        links = Rows(self.links.offsets, coded & ~IN).where((coded & OUT > 0) & (coded >> 2 != own))
+        links = Csr(self.links.offsets, coded & ~IN).where((coded & OUT > 0) & (coded >> 2 != own))
         return Queries(self.articles, self.titles, links)
 
 
 @leaf
 def _spread(
-    rows: Rows, shift: int, ids: np.ndarray, weights: np.ndarray, scores: np.ndarray, found: Rows
+    rows: Csr, shift: int, ids: np.ndarray, weights: np.ndarray, scores: np.ndarray, found: Csr
 ) -> None:
     """Add each row's weight to its targets' scores, and list the new targets in `found`."""
     size = found.offsets[1]
@@ -60,14 +60,14 @@ def _spread(
 def find_peers(index: Index, queries: Queries) -> np.ndarray:
     """`PEERS` articles for each query, padded with -1, and never the query's own."""
     scores = np.zeros(len(index.lengths), np.float32)  # Only the pages that are touched cost.
-    keys = spelling.spell(queries.titles)
-    stems = Rows(keys.offsets, index.buckets(keys.targets))
+    keys = spelling.hash_features(queries.titles)
+    stems = Csr(keys.offsets, index.buckets(keys.targets))
     stems = stems.where(spelling.kinds_of(keys.targets) == spelling.PREFIX)
     peers = np.full((len(queries), PEERS), -1, np.int32)
     for query, own in enumerate(queries.articles.tolist()):
         linked, words = queries.links.row(query) >> 2, stems.row(query)
         room = 1 + (len(linked) + len(words)) * MAX_NEIGHBOURS
-        found = Rows(np.zeros(2, np.int64), np.empty(room, np.int32))
+        found = Csr(np.zeros(2, np.int64), np.empty(room, np.int32))
         weights = np.square(index.rarity[linked, 0])
         _spread(index.neighbours, 2, linked, weights, scores, found)
         share = np.float32(_TITLE_SHARE * max(weights.sum(), 1))
@@ -85,7 +85,7 @@ def find_peers(index: Index, queries: Queries) -> np.ndarray:
 
 
 @leaf
-def _compare(vectors: Rows, groups: np.ndarray, latest: np.ndarray, products: np.ndarray) -> None:
+def _compare(vectors: Csr, groups: np.ndarray, latest: np.ndarray, products: np.ndarray) -> None:
     """The dot products within each group of vectors, below the diagonal.
 
     Entries with the same feature are chained, so only the pairs that share one cost anything.
@@ -108,13 +108,13 @@ def _compare(vectors: Rows, groups: np.ndarray, latest: np.ndarray, products: np
                 last[vectors.targets[at]] = -1
 
 
-def _cosines(features: Rows, groups: np.ndarray) -> np.ndarray:
+def _cosines(features: Csr, groups: np.ndarray) -> np.ndarray:
     """For each group of rows, the cosine of each pair. Row -1 is empty."""
     lengths = features.lengths()
     norms = np.sqrt(np.bincount(features.sources(), np.square(features.weights), features.size))
     weights = features.weights / np.repeat(norms.astype(np.float32), lengths)
     ids = Numbering().add(features.targets.astype(np.uint64) * np.uint64(BASE))
-    vectors = Rows(offsets_of(np.append(lengths, 0)), ids, weights)
+    vectors = Csr(offsets_of(np.append(lengths, 0)), ids, weights)
     products = np.zeros((*groups.shape, groups.shape[1]), np.float32)
     _compare(vectors, groups % vectors.size, np.full((3, len(ids)), -1, np.int32), products)
     return products
@@ -134,12 +134,12 @@ def compare(index: Index, titles: Strings, queries: Queries, peers: np.ndarray) 
     others = links.targets >> 2
     rarity = index.rarity[others]
     respects = [
-        Rows(links.offsets, others, rarity[:, column]).where(links.targets & directions > 0)
+        Csr(links.offsets, others, rarity[:, column]).where(links.targets & directions > 0)
         for column, directions in enumerate((OUT | IN, OUT, IN))
     ]
-    keys = spelling.spell(titles.take(distinct).to_list() + queries.titles)
+    keys = spelling.hash_features(titles.take(distinct).to_list() + queries.titles)
     buckets = index.buckets(keys.targets)
-    named = Rows(keys.offsets, buckets, index.title_rarity[buckets])
+    named = Csr(keys.offsets, buckets, index.title_rarity[buckets])
     of_form = spelling.kinds_of(keys.targets) >= spelling.FIRST
     respects += [named.where(~of_form), named.where(of_form)]
     return np.stack([_cosines(features, groups) for features in respects])

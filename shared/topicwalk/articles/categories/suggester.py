@@ -15,8 +15,8 @@ from topicwalk.articles.categories.ranker import Ranker
 from topicwalk.articles.categories.similarity import BATCH, Queries
 from topicwalk.articles.lookup import find_titles, unknown_title
 from topicwalk.articles.pages import Page, PageLike, check_top, in_batches
+from topicwalk.csr import Csr, offsets_of
 from topicwalk.pack import Pack, open_pack
-from topicwalk.rows import Rows, offsets_of
 from topicwalk.strings import Strings
 
 LIKELY = 0.5
@@ -116,7 +116,7 @@ class Suggester:
                 links.append(linked)
                 present.append(declared)
         offsets = offsets_of(np.array([len(row) for row in links]))
-        return Queries(articles, titles, Rows(offsets, np.concatenate(links))), present
+        return Queries(articles, titles, Csr(offsets, np.concatenate(links))), present
 
     def _read_draft(self, wikitext: str | None, article: int) -> tuple[np.ndarray, np.ndarray]:
         if not wikitext:

@@ -2,21 +2,21 @@
 
 import numpy as np
 
+from topicwalk.csr import Csr
 from topicwalk.pack import Pack
-from topicwalk.rows import Rows
 
 _MIN_SHARE, _MIN_MEMBERS = 0.2, 50
 _MAX_CORRELATION = 0.1
 
 
-def topical_memberships(pack: Pack) -> Rows:
+def topical_memberships(pack: Pack) -> Csr:
     """Without maintenance categories, which links say nothing about."""
     topical = pack.memberships.where(~pack.maintenance[pack.memberships.targets])
     blankets = _blankets(topical, pack.links)
     return topical.where(~np.isin(topical.targets, blankets)) if blankets else topical
 
 
-def _blankets(memberships: Rows, links: Rows) -> list[int]:
+def _blankets(memberships: Csr, links: Csr) -> list[int]:
     """Categories such as a small wiki's one for all stubs, in whatever language it is named.
 
     One holds much of the wiki, most of its members are filed elsewhere too, and links ignore it.
@@ -33,7 +33,7 @@ def _blankets(memberships: Rows, links: Rows) -> list[int]:
     return found
 
 
-def _links_ignore(links: Rows, members: np.ndarray, others: np.ndarray) -> bool:
+def _links_ignore(links: Csr, members: np.ndarray, others: np.ndarray) -> bool:
     """Whether being a member at one end of a link says next to nothing about the other end."""
     sides = np.column_stack([members, others]).astype(np.float32)
     table = sides.T.astype(float) @ (links.to_scipy(links.size) @ sides)

@@ -14,9 +14,9 @@ from topicwalk.articles import logistic, spelling
 from topicwalk.articles.answers import Type
 from topicwalk.articles.pages import Page
 from topicwalk.articles.types.splits import folds
-from topicwalk.articles.types.vectors import add_margins, find_reasons, spell_pages, vectorize
+from topicwalk.articles.types.vectors import add_margins, find_reasons, page_features, vectorize
+from topicwalk.csr import Csr
 from topicwalk.extras import require
-from topicwalk.rows import Rows
 from topicwalk.text.index import Numbering
 
 MAX_EXAMPLES = 300_000
@@ -42,7 +42,7 @@ class Learned:
     multi_label: bool
     keys: np.ndarray
     rarity: np.ndarray
-    weights: Rows
+    weights: Csr
     calibration: np.ndarray
 
     @staticmethod
@@ -56,7 +56,7 @@ class Learned:
         vocabulary.add(self.keys)
         return vocabulary
 
-    def margins(self, vectors: Rows) -> np.ndarray:
+    def margins(self, vectors: Csr) -> np.ndarray:
         margins = np.zeros((vectors.size, len(self.types)), np.float32)
         add_margins(vectors, self.weights, margins)
         return margins
@@ -68,8 +68,8 @@ class Learned:
         return [types for part in parts for types in self._rank(part, top, explain)]
 
     def _rank(self, pages: Sequence[Sequence[str]], top: int, explain: bool) -> list[list[Type]]:
-        spelled = spell_pages(pages, self.vocabulary, grow=False)
-        vectors = vectorize(spelled, self.rarity)
+        hashed = page_features(pages, self.vocabulary, grow=False)
+        vectors = vectorize(hashed, self.rarity)
         margins = self.margins(vectors)
         order = _best(margins, top or (len(self.types) if self.multi_label else 1))
         scores = logistic.chances(_standing(margins, order), self.calibration)
@@ -83,7 +83,7 @@ class Learned:
         types = list(map(Type, names, scores[wanted].round(4).tolist()))
         if explain:
             reasons = np.full((len(answers), 3), -1, np.int32)
-            find_reasons(spelled, self.rarity, self.weights, answers, reasons)
+            find_reasons(hashed, self.rarity, self.weights, answers, reasons)
             for type_, page, positions in zip(types, owners, reasons.tolist(), strict=True):
                 type_.categories = [pages[page][at] for at in positions if at >= 0]
         ranked: list[list[Type]] = [[] for _ in pages]
@@ -108,31 +108,31 @@ def _standing(margins: np.ndarray, order: np.ndarray) -> np.ndarray:
     return np.stack([own, lead], -1)
 
 
-def _labels(pages: Sequence[Page], types: list[str]) -> Rows:
+def _labels(pages: Sequence[Page], types: list[str]) -> Csr:
     """The pages of each type."""
     numbers = {name: number for number, name in enumerate(types)}
     pairs = [(numbers.get(name, -1), at) for at, page in enumerate(pages) for name in page.types]
     known = np.array([pair for pair in pairs if pair[0] >= 0], np.int32).reshape(-1, 2)
-    return Rows.from_pairs(known[:, 0], known[:, 1], len(types))
+    return Csr.from_pairs(known[:, 0], known[:, 1], len(types))
 
 
 def _fit(pages: Sequence[Page]) -> Learned:
     vocabulary = Numbering()
-    spelled = spell_pages([page.categories or () for page in pages], vocabulary, grow=True)
+    hashed = page_features([page.categories or () for page in pages], vocabulary, grow=True)
     width = len(vocabulary)
-    seen = np.bincount(vectorize(spelled, np.ones(width, np.float32)).targets, minlength=width)
+    seen = np.bincount(vectorize(hashed, np.ones(width, np.float32)).targets, minlength=width)
     # A feature that was seen once is rare, but is as likely to be an accident.
     rarity = (np.log((1 + len(pages)) / (1 + seen)) + 1) ** 0.75 * seen / (seen + 1)
     rarity = rarity.astype(np.float32)
     for kind, emphasis in _EMPHASIS.items():
         rarity[spelling.kinds_of(vocabulary.index.keys) == kind] *= emphasis
     types = sorted({name for page in pages for name in page.types})
-    weights = _separate(vectorize(spelled, rarity), width, _labels(pages, types))
+    weights = _separate(vectorize(hashed, rarity), width, _labels(pages, types))
     multi_label = any(len(page.types) > 1 for page in pages)
     return Learned(types, multi_label, vocabulary.index.keys, rarity, weights, _UNCALIBRATED)
 
 
-def _separate(vectors: Rows, width: int, labels: Rows) -> Rows:
+def _separate(vectors: Csr, width: int, labels: Csr) -> Csr:
     """One type at a time, so that memory holds only the weights that are kept."""
     svm = require("sklearn.svm", "articles")
     table = vectors.to_scipy(width).astype(np.float64)
@@ -154,13 +154,13 @@ def _separate(vectors: Rows, width: int, labels: Rows) -> Rows:
         types.append(np.full(len(kept), type_, np.int32))
         values.append(weights[kept].astype(np.float32))
     pairs = np.concatenate(features), np.concatenate(types)
-    return _filled(Rows.from_pairs(*pairs, width, np.concatenate(values)), labels.size)
+    return _filled(Csr.from_pairs(*pairs, width, np.concatenate(values)), labels.size)
 
 
-def _filled(weights: Rows, types: int) -> Rows:
+def _filled(weights: Csr, types: int) -> Csr:
     """Fill the rows that are a quarter full with zeros: a full row is quicker to add."""
     crowded = np.flatnonzero(weights.lengths() * 4 >= types).astype(np.int32)
-    return Rows.from_pairs(
+    return Csr.from_pairs(
         np.append(weights.sources(), np.repeat(crowded, types)),
         np.append(weights.targets, np.tile(np.arange(types, dtype=np.int32), len(crowded))),
         weights.size,
@@ -173,8 +173,8 @@ def _calibrate(pages: Sequence[Page]) -> np.ndarray:
     standings, truths, count = [], [], 0
     for known, held in folds(pages):
         model = _fit(known)
-        spelled = spell_pages([page.categories or () for page in held], model.vocabulary, False)
-        margins = model.margins(vectorize(spelled, model.rarity))
+        hashed = page_features([page.categories or () for page in held], model.vocabulary, False)
+        margins = model.margins(vectorize(hashed, model.rarity))
         order = _best(margins, 5)
         truth = _labels(held, model.types).to_scipy(len(held)).T.toarray()
         standings.append(_standing(margins, order).reshape(-1, 2))

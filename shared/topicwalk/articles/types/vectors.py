@@ -6,28 +6,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicwalk.articles.spelling import spell
+from topicwalk.articles.spelling import hash_features
+from topicwalk.csr import Csr, offsets_of
 from topicwalk.jit import leaf
-from topicwalk.rows import Rows, offsets_of
 from topicwalk.text.index import Numbering
 
 
-class Spelled(NamedTuple):
+class PageFeatures(NamedTuple):
     """Each page's categories, and each distinct category's known features."""
 
-    categories: Rows
-    features: Rows
+    categories: Csr
+    features: Csr
 
 
-def spell_pages(pages: Sequence[Sequence[str]], vocabulary: Numbering, grow: bool) -> Spelled:
+def page_features(
+    pages: Sequence[Sequence[str]], vocabulary: Numbering, grow: bool
+) -> PageFeatures:
     places: dict[str, int] = {}
     ids = [places.setdefault(name, len(places)) for name in chain.from_iterable(pages)]
     lengths = np.fromiter(map(len, pages), np.int64, len(pages))
-    keys = spell(list(places))
+    keys = hash_features(list(places))
     features = vocabulary.add(keys.targets) if grow else vocabulary.find(keys.targets)
-    return Spelled(
-        Rows(offsets_of(lengths), np.array(ids, np.int32)),
-        Rows(keys.offsets, features).where(features >= 0),
+    return PageFeatures(
+        Csr(offsets_of(lengths), np.array(ids, np.int32)),
+        Csr(keys.offsets, features).where(features >= 0),
     )
 
 
@@ -38,9 +40,9 @@ def _prominence(position: int) -> float:
 
 
 @leaf
-def _count(spelled: Spelled, page: int, counts: np.ndarray, found: np.ndarray) -> int:
+def _count(hashed: PageFeatures, page: int, counts: np.ndarray, found: np.ndarray) -> int:
     """Add the page's features to `counts`, list the distinct ones in `found`, and say how many."""
-    categories, features = spelled
+    categories, features = hashed
     size = 0
     for at in range(categories.offsets[page], categories.offsets[page + 1]):
         category, weight = categories.targets[at], _prominence(at - categories.offsets[page])
@@ -53,10 +55,10 @@ def _count(spelled: Spelled, page: int, counts: np.ndarray, found: np.ndarray) -
 
 
 @leaf
-def _weigh(spelled: Spelled, rarity: np.ndarray, counts: np.ndarray, vectors: Rows) -> None:
+def _weigh(hashed: PageFeatures, rarity: np.ndarray, counts: np.ndarray, vectors: Csr) -> None:
     for page in range(len(vectors.offsets) - 1):
         start = vectors.offsets[page]
-        end = start + _count(spelled, page, counts, vectors.targets[start:])
+        end = start + _count(hashed, page, counts, vectors.targets[start:])
         length = 1e-12
         for at in range(start, end):
             feature = vectors.targets[at]
@@ -69,17 +71,17 @@ def _weigh(spelled: Spelled, rarity: np.ndarray, counts: np.ndarray, vectors: Ro
         vectors.offsets[page + 1] = end
 
 
-def vectorize(spelled: Spelled, rarity: np.ndarray) -> Rows:
+def vectorize(hashed: PageFeatures, rarity: np.ndarray) -> Csr:
     """Vectors of length 1: damped counts, times each feature's rarity."""
-    size = spelled.categories.size
-    room = int(spelled.features.lengths()[spelled.categories.targets].sum()) + 1
-    vectors = Rows(np.zeros(size + 1, np.int64), np.empty(room, np.int32), np.empty(room, "f4"))
-    _weigh(spelled, rarity, np.zeros(len(rarity), np.float32), vectors)
+    size = hashed.categories.size
+    room = int(hashed.features.lengths()[hashed.categories.targets].sum()) + 1
+    vectors = Csr(np.zeros(size + 1, np.int64), np.empty(room, np.int32), np.empty(room, "f4"))
+    _weigh(hashed, rarity, np.zeros(len(rarity), np.float32), vectors)
     return vectors.head(size)
 
 
 @leaf
-def add_margins(vectors: Rows, weights: Rows, margins: np.ndarray) -> None:
+def add_margins(vectors: Csr, weights: Csr, margins: np.ndarray) -> None:
     """`margins += vectors @ weights`"""
     for page in range(len(margins)):
         row = margins[page]
@@ -96,7 +98,7 @@ def add_margins(vectors: Rows, weights: Rows, margins: np.ndarray) -> None:
 
 
 @leaf
-def _weight(weights: Rows, feature: int, type_: int) -> float:
+def _weight(weights: Csr, feature: int, type_: int) -> float:
     """Types ascend within a row, so this one stands at its own number or before."""
     start = weights.offsets[feature]
     at = min(weights.offsets[feature + 1] - 1, start + type_)
@@ -107,13 +109,13 @@ def _weight(weights: Rows, feature: int, type_: int) -> float:
 
 @leaf
 def find_reasons(
-    spelled: Spelled, rarity: np.ndarray, weights: Rows, answers: np.ndarray, reasons: np.ndarray
+    hashed: PageFeatures, rarity: np.ndarray, weights: Csr, answers: np.ndarray, reasons: np.ndarray
 ) -> None:
     """For each (page, type), the positions of the categories that alone speak most for the type.
 
     `reasons` starts as -1. Each row is filled strongest first.
     """
-    categories, features = spelled
+    categories, features = hashed
     for answer in range(len(answers)):
         page, type_ = answers[answer, 0], answers[answer, 1]
         best = second = third = 0.0

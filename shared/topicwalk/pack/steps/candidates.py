@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from topicwalk.csr import Csr, offsets_of
 from topicwalk.pack.pack import CLOSED, LINKABLE, WORK
 from topicwalk.pack.steps.phrases import EMPTY, ENDS_IN_SIGN, EVERYDAY, SINGLE, TITLE, Phrases
-from topicwalk.rows import Rows, offsets_of
 from topicwalk.text.lexicon import ACRONYM, CAPITALIZED, LOWER_CASE, UNSURE
 
 CANDIDATES_PER_CASE = 4
@@ -25,7 +25,7 @@ _PHRASES_AT_ONCE = 1_000_000
 class Candidates:
     """`chances` has a column for each case, holding 255 times the square root of the chance."""
 
-    articles: Rows
+    articles: Csr
     chances: np.ndarray
     flags: np.ndarray
 
@@ -51,7 +51,7 @@ def choose_candidates(phrases: Phrases, article_kinds: np.ndarray) -> Candidates
         lengths[part.phrases[part.starts]] = np.add.reduceat(keep.astype(np.int32), part.starts)
         for case in range(UNSURE + 1):
             flags[part.phrases[linkable[case]]] |= LINKABLE << case
-    table = Rows(offsets_of(lengths), np.concatenate(articles))
+    table = Csr(offsets_of(lengths), np.concatenate(articles))
     return Candidates(table, np.concatenate(chances), flags)
 
 

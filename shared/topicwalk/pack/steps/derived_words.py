@@ -7,17 +7,17 @@ import numpy as np
 import Stemmer
 from scipy.sparse import csr_array
 
+from topicwalk.csr import Csr
 from topicwalk.pack.steps.pages import Articles, Categories
 from topicwalk.pack.steps.roots import descend
 from topicwalk.pack.steps.titles import joined
 from topicwalk.pack.steps.words import WordBatch
 from topicwalk.pack.tables import Tables
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import current_alphabet
 from topicwalk.text.function_words import ENGLISH
 from topicwalk.text.index import Numbering
-from topicwalk.text.lexicon import spell
+from topicwalk.text.lexicon import tokenize
 from topicwalk.text.tokens import CAPITAL, GAP, HAS_LOWER, WORDLIKE
 
 MAX_TEXTS = 400_000  # A larger wiki is sampled evenly.
@@ -42,7 +42,7 @@ def derived_words(
     chosen = np.sort(np.argsort(-texts_with, kind="stable")[:MAX_WORDS])
     words = spellings.take(chosen)
     stems = _stems(words, language)
-    by_stem = Rows.from_pairs(stems, np.arange(len(stems)), stems.max() + 1).to_scipy(len(stems))
+    by_stem = Csr.from_pairs(stems, np.arange(len(stems)), stems.max() + 1).to_scipy(len(stems))
     stem_usage = (by_stem @ usage[:, chosen].T).astype(bool).astype(np.float32)
 
     concepts = _concepts(articles, categories, root).take(owners).to_scipy(len(categories.names))
@@ -60,7 +60,7 @@ def _read_usage(
 ) -> tuple[np.ndarray, csr_array, Strings]:
     """The article of each sampled text, texts by words, and how each word is written."""
     step = len(articles.names) // MAX_TEXTS + 1
-    numbering, owners, usage = Numbering(), [], Rows.empty(0)
+    numbering, owners, usage = Numbering(), [], Csr.empty(0)
     spellings: dict[int, str] = {}
     lowered = np.zeros(0, bool)
     for batch in tables.read("texts"):
@@ -78,7 +78,7 @@ def _read_usage(
             spellings[int(ids[at])] = texts[rows[at]][starts[at] : ends[at]]
         lowered[ids[lower]] = True
         owners.append(found[sample])
-        usage = usage.followed_by(Rows.from_pairs(rows, ids, len(texts)))
+        usage = usage.followed_by(Csr.from_pairs(rows, ids, len(texts)))
     return joined(owners), usage.to_scipy(len(numbering)), Strings.from_list(spellings.values())
 
 
@@ -87,10 +87,10 @@ def _terms(texts: list[str], unspaced: bool) -> tuple[np.ndarray, ...]:
 
     Where a token is one character, a term is two of them.
     """
-    spelled = spell(Strings.from_list(texts), current_alphabet())
-    rows = np.repeat(np.arange(len(texts)), spelled.lengths)
-    keys, shapes = spelled.token_keys, spelled.token_shapes
-    starts, ends = spelled.token_starts, spelled.token_ends
+    tokenized = tokenize(Strings.from_list(texts), current_alphabet())
+    rows = np.repeat(np.arange(len(texts)), tokenized.lengths)
+    keys, shapes = tokenized.token_keys, tokenized.token_shapes
+    starts, ends = tokenized.token_starts, tokenized.token_ends
     wanted = shapes & WORDLIKE != 0
     if unspaced:
         touching = (starts[1:] == ends[:-1]) & (rows[1:] == rows[:-1]) & (shapes[1:] & GAP == 0)
@@ -109,7 +109,7 @@ def _stems(words: Strings, language: str) -> np.ndarray:
     return np.array([ids.setdefault(form, len(ids)) for form in forms])
 
 
-def _concepts(articles: Articles, categories: Categories, root: int) -> Rows:
+def _concepts(articles: Articles, categories: Categories, root: int) -> Csr:
     """Each article's shares in the nearest categories that are large enough to learn about."""
     topical = ~categories.maintenance
     children = categories.parents.where(topical[categories.parents.targets])
@@ -126,17 +126,17 @@ def _concepts(articles: Articles, categories: Categories, root: int) -> Rows:
             lifted[category] = lifted[ups[category]]
     shares = np.repeat(1 / np.maximum(members.lengths(), 1), members.lengths())
     targets = np.array(lifted)[members.targets]
-    return Rows.from_pairs(members.sources(), targets, members.size, shares)
+    return Csr.from_pairs(members.sources(), targets, members.size, shares)
 
 
-def _associate(usage: csr_array, concepts: csr_array) -> Rows:
+def _associate(usage: csr_array, concepts: csr_array) -> Csr:
     """From words by texts and texts by categories, the weights of words by categories."""
     texts = usage.shape[1]
     prior = np.asarray(concepts.sum(axis=0)) / texts
-    table = Rows.empty(0)._replace(weights=np.empty(0, np.float32))
+    table = Csr.empty(0)._replace(weights=np.empty(0, np.float32))
     for start in range(0, usage.shape[0], 10_000):
         part = usage[start : start + 10_000]
-        together = Rows.from_scipy(csr_array(part @ concepts))
+        together = Csr.from_scipy(csr_array(part @ concepts))
         seen = np.asarray(part.sum(axis=1))[together.sources()]
         # The 1 added to the count makes a word that was seen once less sure of itself.
         excess = (together.weights - seen * prior[together.targets]) / (seen + 1)

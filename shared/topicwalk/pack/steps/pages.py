@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from topicwalk.csr import Csr
 from topicwalk.errors import PackError
 from topicwalk.pack.maintenance import maintenance_names
 from topicwalk.pack.names import Names
 from topicwalk.pack.steps.titles import Titles, joined, matching, renumbering
 from topicwalk.pack.tables import Tables
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 
 _REDIRECT_DOUBLINGS = 5  # Follows chains of up to 32 redirects.
@@ -33,7 +33,7 @@ class Categories:
     catalogue: Catalogue
     names: Names
     hidden: Names
-    parents: Rows
+    parents: Csr
     maintenance: np.ndarray
     aliases: Strings
     alias_targets: np.ndarray
@@ -45,7 +45,7 @@ class Articles:
     names: Strings
     redirects: Strings
     redirect_targets: np.ndarray
-    memberships: Rows
+    memberships: Csr
     page_ids: np.ndarray
 
 
@@ -70,9 +70,9 @@ def read_pairs(tables: Tables, name: str, **columns: Titles) -> tuple[np.ndarray
     return joined(part[0] for part in parts), joined(part[1] for part in parts)
 
 
-def known_pairs(sources: np.ndarray, targets: np.ndarray, size: int, loops: bool = True) -> Rows:
+def known_pairs(sources: np.ndarray, targets: np.ndarray, size: int, loops: bool = True) -> Csr:
     keep = (sources >= 0) & (targets >= 0) & (loops | (sources != targets))
-    return Rows.from_pairs(sources[keep], targets[keep], size)
+    return Csr.from_pairs(sources[keep], targets[keep], size)
 
 
 def _categories(tables: Tables, titles: Titles, edges: tuple[np.ndarray, np.ndarray]) -> Categories:
@@ -95,7 +95,7 @@ def _categories(tables: Tables, titles: Titles, edges: tuple[np.ndarray, np.ndar
     )
 
 
-def splice(parents: Rows, visible: np.ndarray) -> Rows:
+def splice(parents: Csr, visible: np.ndarray) -> Csr:
     """The graph of visible categories, in which chains of hidden ones have become edges."""
     graph = parents.to_scipy(parents.size).astype(bool)
     shown, hidden = np.flatnonzero(visible), np.flatnonzero(~visible)

@@ -19,8 +19,8 @@ from topicwalk.text.lexicon import (
     MAX_PHRASE_TOKENS,
     UNSURE,
     LexiconBuilder,
-    Spelled,
-    spell,
+    Tokenized,
+    tokenize,
 )
 from topicwalk.text.tokens import CAPITAL, GAP, HAS_LOWER
 
@@ -94,29 +94,31 @@ def _sure(cases: np.ndarray) -> np.ndarray:
 def _read_pages(tables: Tables, numbering: Numbering) -> np.ndarray:
     pages = np.zeros((ACRONYM + 1, len(numbering)), np.float32)
     for batch in tables.read("phrases"):
-        spelled = spell(batch.strings("phrase"), current_alphabet())
-        ids = numbering.find(spelled.keys)
+        tokenized = tokenize(batch.strings("phrase"), current_alphabet())
+        ids = numbering.find(tokenized.keys)
         counts = batch.numbers("pages").astype(np.float32)
-        np.maximum.at(pages, (_sure(spelled.cases)[ids >= 0], ids[ids >= 0]), counts[ids >= 0])
+        np.maximum.at(pages, (_sure(tokenized.cases)[ids >= 0], ids[ids >= 0]), counts[ids >= 0])
     return pages
 
 
 def _function_words(titles: Strings, language: str) -> np.ndarray:
     """Their keys. English has a list; other languages show theirs in their titles."""
     if language in ("en", "simple"):
-        return spell(Strings.from_list(ENGLISH), current_alphabet()).keys
+        return tokenize(Strings.from_list(ENGLISH), current_alphabet()).keys
     sample = titles.take(np.arange(0, len(titles), len(titles) // 200_000 + 1))
-    spelled = spell(sample, current_alphabet())
-    inside = (spelled.token_starts > 0) & (spelled.token_shapes & CAPITAL == 0)
+    tokenized = tokenize(sample, current_alphabet())
+    inside = (tokenized.token_starts > 0) & (tokenized.token_shapes & CAPITAL == 0)
     # Nouns after a comma or in brackets, and longer words, are common in titles too.
-    inside &= (spelled.token_ends - spelled.token_starts <= 3) & (spelled.token_shapes & GAP == 0)
-    keys, counts = np.unique(spelled.token_keys[inside], return_counts=True)
-    tiny = (spelled.token_ends - spelled.token_starts <= 2) & (
-        spelled.token_shapes & HAS_LOWER != 0
+    inside &= (tokenized.token_ends - tokenized.token_starts <= 3) & (
+        tokenized.token_shapes & GAP == 0
+    )
+    keys, counts = np.unique(tokenized.token_keys[inside], return_counts=True)
+    tiny = (tokenized.token_ends - tokenized.token_starts <= 2) & (
+        tokenized.token_shapes & HAS_LOWER != 0
     )
     frequent = keys[counts >= max(_FUNCTION_TITLES, _FUNCTION_SHARE * len(sample))]
-    english = spell(Strings.from_list(["the", "it"]), current_alphabet()).keys
-    return np.concatenate([frequent, spelled.token_keys[tiny], english])
+    english = tokenize(Strings.from_list(["the", "it"]), current_alphabet()).keys
+    return np.concatenate([frequent, tokenized.token_keys[tiny], english])
 
 
 class _Gatherer:
@@ -134,46 +136,46 @@ class _Gatherer:
         self._columns: list[list[np.ndarray]] = [[], [], [], [], []]
 
     def add(self, phrases: Strings, articles: np.ndarray, links: np.ndarray, origin: int) -> None:
-        spelled = spell(phrases, current_alphabet())
-        ids = self._lexicon.add(spelled)
-        ways = (spelled.cases + TITLE if origin else _sure(spelled.cases)).astype(np.uint8)
-        usable = spelled.wordlike & (spelled.lengths <= MAX_PHRASE_TOKENS)
+        tokenized = tokenize(phrases, current_alphabet())
+        ids = self._lexicon.add(tokenized)
+        ways = (tokenized.cases + TITLE if origin else _sure(tokenized.cases)).astype(np.uint8)
+        usable = tokenized.wordlike & (tokenized.lengths <= MAX_PHRASE_TOKENS)
         keep = usable & (articles >= 0) & (links > 0)
         if origin != TITLE:
-            keep[self._padded(spelled, articles, keep)] = False
+            keep[self._padded(tokenized, articles, keep)] = False
         row = (
             ids,
             articles.astype(np.int32),
             ways,
             links.astype(np.float32),
-            self._traits(spelled),
+            self._traits(tokenized),
         )
         for column, values in zip(self._columns, row, strict=True):
             column.append(values[keep])
 
-    def _padded(self, anchors: Spelled, articles: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    def _padded(self, anchors: Tokenized, articles: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """The rows such as "the Alps" or "Rome's", which would hide the name inside them.
 
         A leading function word or a possessive is part of the name only if the title has it.
         """
         rows = np.flatnonzero(wanted & (anchors.lengths > 1))
         ends = anchors.outer_tokens()[:, rows]
-        possessive = spell(Strings.from_list(["s"]), current_alphabet()).keys[0]
+        possessive = tokenize(Strings.from_list(["s"]), current_alphabet()).keys[0]
         shapes = anchors.token_shapes[(np.cumsum(anchors.lengths) - anchors.lengths)[rows]]
         styled = (shapes & CAPITAL == 0) | (anchors.cases[rows] == UNSURE)
         leading = (self._function_words.find(ends[0].copy()) >= 0) & styled
         loose = np.stack([leading, ends[1] == possessive])
         suspects = loose.any(axis=0)
-        titles = spell(self._titles.take(articles[rows[suspects]]), current_alphabet())
+        titles = tokenize(self._titles.take(articles[rows[suspects]]), current_alphabet())
         differs = loose[:, suspects] & (ends[:, suspects] != titles.outer_tokens())
         return rows[suspects][differs.any(axis=0)]
 
-    def _traits(self, spelled: Spelled) -> np.ndarray:
+    def _traits(self, tokenized: Tokenized) -> np.ndarray:
         return (
-            SINGLE * (spelled.lengths == 1)
-            | EVERYDAY * spelled.all_tokens(self._ordinary.find(spelled.token_keys) >= 0)
-            | EMPTY * spelled.all_tokens(self._function_words.find(spelled.token_keys) >= 0)
-            | ENDS_IN_SIGN * spelled.closed
+            SINGLE * (tokenized.lengths == 1)
+            | EVERYDAY * tokenized.all_tokens(self._ordinary.find(tokenized.token_keys) >= 0)
+            | EMPTY * tokenized.all_tokens(self._function_words.find(tokenized.token_keys) >= 0)
+            | ENDS_IN_SIGN * tokenized.closed
         ).astype(np.uint8)
 
     def finish(self, pages: np.ndarray) -> Phrases:

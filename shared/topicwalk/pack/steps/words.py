@@ -5,26 +5,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from topicwalk.csr import Csr
 from topicwalk.pack.pack import ORDINARY, Pack
 from topicwalk.pack.steps.pages import Catalogue
 from topicwalk.pack.steps.titles import joined
 from topicwalk.pack.tables import Tables
-from topicwalk.rows import Rows
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import current_alphabet
-from topicwalk.text.lexicon import LOWER_CASE, PREFIX, LexiconBuilder, spell
+from topicwalk.text.lexicon import LOWER_CASE, PREFIX, LexiconBuilder, tokenize
 
 WordBatch = tuple[Strings, np.ndarray, np.ndarray]  # Phrases, categories or -1, and weights.
 
-# Beside the starter's vocabulary, which has had more care, words from texts get a smaller say.
-_DERIVED_SAY = 0.3
+# Beside the starter's vocabulary, which has had more care, words from texts get less weight.
+_DERIVED_WEIGHT = 0.3
 
 
 @dataclass
 class Words:
     """Words take the first ids of the lexicon. A row's weights add up to 1 at most."""
 
-    categories: Rows
+    categories: Csr
     ordinary: np.ndarray
 
 
@@ -37,15 +37,15 @@ def listed_words(tables: Tables, categories: Catalogue) -> Iterator[WordBatch]:
 def number_words(batches: Iterable[WordBatch], lexicon: LexiconBuilder) -> Words:
     parts = []
     for phrases, categories, weights in batches:
-        spelled = spell(phrases, current_alphabet())
-        parts.append((lexicon.add(spelled), categories, weights, spelled.cases == LOWER_CASE))
+        tokenized = tokenize(phrases, current_alphabet())
+        parts.append((lexicon.add(tokenized), categories, weights, tokenized.cases == LOWER_CASE))
     ids, categories, weights, lower = (
         joined((part[at] for part in parts), dtype)
         for at, dtype in enumerate((np.int32, np.int32, np.float32, bool))
     )
     count = len(lexicon.numbering)
     telling = (categories >= 0) & (weights > 0)
-    rows = Rows.from_pairs(ids[telling], categories[telling], count, weights[telling])
+    rows = Csr.from_pairs(ids[telling], categories[telling], count, weights[telling])
     heaviest = rows.sums().max(initial=1)
     ordinary = np.bincount(ids[lower], minlength=count) > 0
     return Words(rows._replace(weights=rows.weights / np.float32(heaviest)), ordinary)
@@ -63,18 +63,18 @@ def inherit_words(
     ordinary[: len(own.ordinary)] = own.ordinary
     ordinary[ids] = flags[:size] & ORDINARY != 0
 
-    own_say, starter_say = np.ones((2, count), np.float32)
+    own_weight, starter_weight = np.ones((2, count), np.float32)
     shared = ids < own.categories.size
     if listed:
-        starter_say[ids[shared]] = 0
+        starter_weight[ids[shared]] = 0
     else:
-        own_say[ids[shared]] = np.where(starter.words.lengths()[shared] > 0, _DERIVED_SAY, 0)
-        starter_say[ids[shared]] -= _DERIVED_SAY * own.categories.sums()[ids[shared]]
+        own_weight[ids[shared]] = np.where(starter.words.lengths()[shared] > 0, _DERIVED_WEIGHT, 0)
+        starter_weight[ids[shared]] -= _DERIVED_WEIGHT * own.categories.sums()[ids[shared]]
     mine, theirs = own.categories.sources(), ids[starter.words.sources()]
     words = np.concatenate([mine, theirs])
     categories = np.concatenate([own.categories.targets, starter.words.targets + first_category])
     weights = np.concatenate(
-        [own.categories.weights * own_say[mine], starter.words.weights * starter_say[theirs]]
+        [own.categories.weights * own_weight[mine], starter.words.weights * starter_weight[theirs]]
     )
     kept = weights > 0
-    return Words(Rows.from_pairs(words[kept], categories[kept], count, weights[kept]), ordinary)
+    return Words(Csr.from_pairs(words[kept], categories[kept], count, weights[kept]), ordinary)

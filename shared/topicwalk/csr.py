@@ -27,7 +27,7 @@ def gather(offsets: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return taken, np.repeat(starts - taken[:-1], lengths) + np.arange(taken[-1])
 
 
-class Rows(NamedTuple):
+class Csr(NamedTuple):
     """Row `i` holds `targets[offsets[i]:offsets[i + 1]]`, with weights if there are any.
 
     It is a tuple so that kernels can take it whole. `size` is the number of rows.
@@ -40,7 +40,7 @@ class Rows(NamedTuple):
     @classmethod
     def from_pairs(
         cls, sources: np.ndarray, targets: np.ndarray, size: int, weights: np.ndarray | None = None
-    ) -> Rows:
+    ) -> Csr:
         """Sort pairs into `size` rows. A repeated pair is kept once, its weights added up."""
         from scipy.sparse import csr_array
 
@@ -50,14 +50,14 @@ class Rows(NamedTuple):
         return cls.from_scipy(table, weighted=weights is not None)
 
     @classmethod
-    def from_scipy(cls, table: csr_array, weighted: bool = True) -> Rows:
+    def from_scipy(cls, table: csr_array, weighted: bool = True) -> Csr:
         weights = table.data.astype(np.float32, copy=False) if weighted else NO_WEIGHTS
         return cls(
             table.indptr.astype(np.int64), table.indices.astype(np.int32, copy=False), weights
         )
 
     @classmethod
-    def empty(cls, size: int) -> Rows:
+    def empty(cls, size: int) -> Csr:
         return cls(np.zeros(size + 1, np.int64), np.empty(0, np.int32))
 
     @property
@@ -77,35 +77,35 @@ class Rows(NamedTuple):
         """The row of each target."""
         return np.arange(self.size, dtype=np.int32).repeat(self.lengths())
 
-    def head(self, size: int) -> Rows:
+    def head(self, size: int) -> Csr:
         """A view of the first rows."""
         end = self.offsets[size]
-        return Rows(self.offsets[: size + 1], self.targets[:end], self.weights[:end])
+        return Csr(self.offsets[: size + 1], self.targets[:end], self.weights[:end])
 
     def sums(self) -> np.ndarray:
         """The total weight of each row."""
         return np.bincount(self.sources(), self.weights, self.size)
 
-    def take(self, ids: np.ndarray) -> Rows:
+    def take(self, ids: np.ndarray) -> Csr:
         offsets, positions = gather(self.offsets, ids)
         weights = self.weights[positions] if len(self.weights) else NO_WEIGHTS
-        return Rows(offsets, self.targets[positions], weights)
+        return Csr(offsets, self.targets[positions], weights)
 
-    def where(self, keep: np.ndarray) -> Rows:
+    def where(self, keep: np.ndarray) -> Csr:
         """The same rows with only the targets that the mask marks."""
         weights = self.weights[keep] if len(self.weights) else NO_WEIGHTS
-        return Rows(offsets_of(keep)[self.offsets], self.targets[keep], weights)
+        return Csr(offsets_of(keep)[self.offsets], self.targets[keep], weights)
 
-    def followed_by(self, other: Rows) -> Rows:
-        return Rows(
+    def followed_by(self, other: Csr) -> Csr:
+        return Csr(
             np.concatenate([self.offsets[:-1], other.offsets + self.offsets[-1]]),
             np.concatenate([self.targets, other.targets]),
             np.concatenate([self.weights, other.weights]),
         )
 
-    def transposed(self, size: int) -> Rows:
+    def transposed(self, size: int) -> Csr:
         """The table from targets to rows, where targets are below `size`."""
-        return Rows.from_scipy(self.to_scipy(size).T.tocsr(), weighted=len(self.weights) > 0)
+        return Csr.from_scipy(self.to_scipy(size).T.tocsr(), weighted=len(self.weights) > 0)
 
     def to_scipy(self, width: int) -> csr_array:
         from scipy.sparse import csr_array
@@ -119,9 +119,9 @@ class Rows(NamedTuple):
         """New offsets, and the positions of each row's `count` heaviest. Lower targets win ties."""
         order = np.lexsort((self.targets, -self.weights, self.sources()))
         ranks = np.arange(len(order)) - np.repeat(self.offsets[:-1], self.lengths())
-        return Rows(self.offsets, order).where(ranks < count)[:2]
+        return Csr(self.offsets, order).where(ranks < count)[:2]
 
-    def strongest(self, count: int) -> Rows:
+    def strongest(self, count: int) -> Csr:
         """The `count` heaviest targets of each row, heaviest first."""
         offsets, order = self.ranked(count)
-        return Rows(offsets, self.targets[order], self.weights[order])
+        return Csr(offsets, self.targets[order], self.weights[order])

@@ -52,7 +52,7 @@ class Evaluation(msgspec.Struct):
     skipped: Skipped
 
 
-class Tally:
+class Evaluator:
     def __init__(self, pipeline: Pipeline, positions: dict[str, int], mistakes: int) -> None:
         self._pipeline, self._positions, self._mistakes = pipeline, positions, mistakes
         self._names = [*topic_names(pipeline), NO_ANSWER]
