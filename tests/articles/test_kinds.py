@@ -5,7 +5,7 @@ import pytest
 from support.articles import typed_rows, wiki_pack
 from topicwalk import batch
 from topicwalk.articles import TypeModel
-from topicwalk.articles.kinds import CategoriesOptions, make_options, open_task, read_batches
+from topicwalk.articles.kinds import CategoriesOptions, make_options, open_predictor, read_batches
 from topicwalk.errors import OptionsError
 
 
@@ -28,7 +28,7 @@ def test_options_come_from_a_query_string():
 )
 def test_bad_options_are_named(values, message):
     with pytest.raises(OptionsError, match=message):
-        open_task(make_options("types", values))
+        open_predictor(make_options("types", values))
 
 
 def test_chunks_resume_and_give_the_rows_of_the_library(tmp_path):
@@ -39,19 +39,21 @@ def test_chunks_resume_and_give_the_rows_of_the_library(tmp_path):
 
     def chunks(start=None):
         bounds = {"max_bytes": 10_000, "max_documents": 4, "start": start}
-        found = read_batches(options, tmp_path / "in.jsonl", **bounds)
+        found = read_batches(tmp_path / "in.jsonl", **bounds)
         return [(batch.dumps(documents), checkpoint) for documents, checkpoint in found]
 
-    whole, task = chunks(), open_task(options)
+    whole, predictor = chunks(), open_predictor(options)
     assert len(whole) == 3
     assert chunks(whole[0][1]) == whole[1:]
-    found = [row for data, _ in whole for row in task.run(batch.loads(data, batch.Documents))]
+    found = [row for data, _ in whole for row in predictor.run(batch.loads(data, batch.Documents))]
     assert found[:-1] == model.predict(rows[:-1])
     assert found[-1].error.startswith("line 10:")
 
 
-def test_titles_and_drafts_in_one_request(tmp_path):
-    task = open_task(CategoriesOptions(wiki_pack(tmp_path).name, top=1))
+def test_titles_and_drafts_in_one_file(tmp_path):
+    predictor = open_predictor(CategoriesOptions(wiki_pack(tmp_path).name, top=1))
     records = [{"title": "Stray"}, {"id": "d", "wikitext": "[[Comet 1]] [[Comet 2]]"}]
-    rows = task.run(task.documents(records))
+    (tmp_path / "in.json").write_text(json.dumps(records))
+    [(documents, _)] = read_batches(tmp_path / "in.json", max_bytes=10_000, max_documents=4)
+    rows = predictor.run(documents)
     assert [(row.id, row.ranked[0].name) for row in rows] == [("1", "Birds"), ("d", "Comets")]

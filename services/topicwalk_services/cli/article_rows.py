@@ -1,7 +1,6 @@
 """What `categories` and `types` share: reading pages, and showing or writing rows."""
 
 import sys
-from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -18,6 +17,7 @@ from topicwalk.files.drafts import write_whole
 from topicwalk.output import Layout, check_target, convert, format_of
 from topicwalk.output.resumable import ResumableFile
 from topicwalk_services.cli.common import console, printable, progress, say
+from topicwalk_services.cli.status_counts import StatusCounts
 
 T = TypeVar("T")
 Row = TypeVar("Row", Suggested, Typed)
@@ -112,22 +112,14 @@ def write(rows: Iterable[object], output: Path | None, layout: Layout, format: s
             file.write(lines, None)
 
 
-class Tally:
-    """Counts the rows that pass, so that failures are told even when they went to a file."""
+def counting_statuses(rows: Iterable[Row], statuses: StatusCounts) -> Iterator[Row]:
+    for row in rows:
+        statuses.add_rows([row])
+        yield row
 
-    def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()
-        self._first_error = ""
 
-    def watch(self, rows: Iterable[Row]) -> Iterator[Row]:
-        for row in rows:
-            self.counts[row.status] += 1
-            self._first_error = self._first_error or row.error or ""
-            yield row
-
-    def finish(self) -> None:
-        failed, total = self.counts["error"], self.counts.total()
-        if failed:
-            say(f"{failed:,} of {total:,} failed. The first: {self._first_error}")
-        if failed and failed == total:
-            raise typer.Exit(1)
+def report_failures(statuses: StatusCounts) -> None:
+    if failed := statuses.counts["error"]:
+        say(f"{failed:,} of {statuses.counts.total():,} failed. The first: {statuses.first_error}")
+    if statuses.all_failed:
+        raise typer.Exit(1)

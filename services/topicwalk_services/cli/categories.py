@@ -20,6 +20,7 @@ from topicwalk_services.cli.article_rows import ExplainOption, OutputOption
 from topicwalk_services.cli.categories_evaluate import evaluate
 from topicwalk_services.cli.classify_inputs import sources_of
 from topicwalk_services.cli.common import PackOption, progress, say
+from topicwalk_services.cli.status_counts import StatusCounts
 
 app = typer.Typer(
     help="Suggest categories for Wikipedia articles from their links.", no_args_is_help=True
@@ -68,15 +69,17 @@ def suggest(
         say(f"{len(more):,} articles {'have no category' if uncategorized else 'to check'}.")
         given = chain(given, rows.counted(more, "Ranking", len(more)))
 
-    tally = rows.Tally()
-    found = tally.watch(suggester.pipe(given, top=top, explain=explain, check=check))
+    statuses = StatusCounts()
+    found = rows.counting_statuses(
+        suggester.pipe(given, top=top, explain=explain, check=check), statuses
+    )
     if not chosen:
         found = (row for row in found if row.doubtful)
     if output:
         rows.write(found, output, layout)
     else:
         rows.show(found, ["Article", "Category", "Score", "Because of"], _cells)
-    tally.finish()
+    rows.report_failures(statuses)
 
 
 app.command()(evaluate)

@@ -3,16 +3,14 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, cast
 
 import typer
 
 from topicwalk.errors import OptionsError
 from topicwalk.options import Options
+from topicwalk_services.cli.classify_state import Invocation
 from topicwalk_services.cli.common import with_options
-
-if TYPE_CHECKING:
-    from topicwalk_services.cli.classify_run import Task
 
 app = typer.Typer()
 
@@ -87,16 +85,14 @@ def classify(
 
     A terminal gets tables. A pipe gets JSON Lines: one row for each document, in order.
     """
-    from topicwalk_services.cli.classify_run import Task
-
     output = None if str(output) == "-" else output
     if resume and output is None:
         raise OptionsError("--resume finishes a file: name it with -o")
-    task = Task(options, output, output_format, resume, workers)
+    asked = Invocation(options, output, output_format, resume, workers)
     if text is None:
         from topicwalk_services.cli.classify_inputs import ReadOptions, sources_of
 
-        task.reading = ReadOptions(
+        asked.reading = ReadOptions(
             text_fields=tuple(text_field or ()),
             id_field=id_field,
             keep=tuple(keep or ()),
@@ -105,25 +101,27 @@ def classify(
             encoding=encoding,
             sheet=sheet,
         )
-        task.sources = sources_of(inputs or [], output)
+        asked.sources = sources_of(inputs or [], output)
     elif inputs or text_field or id_field or keep or lines:
         raise OptionsError("--text takes the place of files and their options: give one of the two")
     else:
-        task.texts = text
+        asked.texts = text
     if output and output.is_file() and _is_same(output, context.params.get("topics")):
         raise OptionsError(f"{output} is the topics file: write the results to another file")
-    _run(task)
+    _run(asked)
 
 
 def _is_same(path: Path, other: str | None) -> bool:
     return other is not None and os.path.exists(other) and path.samefile(other)
 
 
-def _run(task: "Task") -> None:
+def _run(asked: Invocation) -> None:
+    from topicwalk_services.cli.classify_run import run
+
     try:
-        tally = task.run()
+        state = run(asked)
     except BrokenPipeError:  # As under `| head`. Python would complain again when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return
-    if tally.counts["error"] and tally.counts["error"] == tally.counts.total():
+    if state.all_failed:
         raise typer.Exit(1)

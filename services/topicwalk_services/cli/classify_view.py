@@ -18,7 +18,7 @@ from topicwalk_services.cli.common import console, printable, progress
 
 if TYPE_CHECKING:
     from topicwalk.documents import Source
-    from topicwalk_services.cli.classify_run import Done, Tally
+    from topicwalk_services.cli.classify_state import ClassifiedBatch, RunState
 
 _TABLE_ROWS = 40
 _DETAILED_ROWS = 10
@@ -30,14 +30,14 @@ _NO_EVIDENCE = "no evidence for any topic"
 
 
 @contextmanager
-def to_terminal(options: Options) -> Iterator[Callable[[Done], None]]:
+def to_terminal(options: Options) -> Iterator[Callable[[ClassifiedBatch], None]]:
     """Shows the first documents, and a chart of them all."""
     detailed = options.explain or options.categories > 0 or not 0 < options.top <= 3
     room = _DETAILED_ROWS if detailed else _TABLE_ROWS
     shown: list[tuple[Result, str]] = []
     leaders: Counter[str | None] = Counter()
 
-    def add(done: Done) -> None:
+    def add(done: ClassifiedBatch) -> None:
         for index, result in enumerate(done.results[: room - len(shown)]):
             shown.append((result, done.documents.texts[index][: _EXCERPT + 1]))
         leaders.update(result.topics[0].name if result.topics else None for result in done.results)
@@ -57,14 +57,14 @@ def to_terminal(options: Options) -> Iterator[Callable[[Done], None]]:
 
 
 @contextmanager
-def progress_bar(sources: Sequence[Source]) -> Iterator[Callable[[Tally], None]]:
+def progress_bar(sources: Sequence[Source]) -> Iterator[Callable[[RunState], None]]:
     sizes = [each.path.stat().st_size if each.path else 0 for each in sources]
     with progress() as bars:
         task = bars.add_task("Reading", total=sum(sizes) if all(sizes) else None)
 
-        def show(tally: Tally) -> None:
-            description = f"{tally.counts.total():,} documents"
-            bars.update(task, description=description, completed=tally.checkpoint.bytes_read)
+        def show(state: RunState) -> None:
+            description = f"{state.counts.total():,} documents"
+            bars.update(task, description=description, completed=state.checkpoint.bytes_read)
 
         yield show
 

@@ -22,6 +22,7 @@ from topicwalk_services.cli import article_rows as rows
 from topicwalk_services.cli.article_rows import ExplainOption, OutputOption
 from topicwalk_services.cli.classify_inputs import sources_of
 from topicwalk_services.cli.common import JsonOption, progress, say
+from topicwalk_services.cli.status_counts import StatusCounts
 
 app = typer.Typer(help="Learn and predict entity types from categories.", no_args_is_help=True)
 
@@ -116,16 +117,18 @@ def predict(
         raise OptionsError("a SHINRA submission is JSON Lines: name the file .jsonl or .json")
     if output and output.resolve() == store.locate(model).resolve():
         raise OptionsError("the results would overwrite the model: write them elsewhere")
-    loaded, tally = TypeModel.load(model), rows.Tally()
+    loaded, statuses = TypeModel.load(model), StatusCounts()
     pages = rows.pages_of(sources_of([file], output))
-    typed = tally.watch(loaded.pipe(pages, top=top, explain=explain and not shinra, pack=pack))
+    typed = rows.counting_statuses(
+        loaded.pipe(pages, top=top, explain=explain and not shinra, pack=pack), statuses
+    )
     if shinra:
         rows.write(map(submission, typed), output, layout, "jsonl")
     elif output:
         rows.write(typed, output, layout)
     else:
         rows.show(typed, ["Page", "Type", "Score", "Because of"], _typed_cells)
-    tally.finish()
+    rows.report_failures(statuses)
 
 
 @app.command()

@@ -20,7 +20,7 @@ from topicwalk_services.jobs.records import Plan, Record
 if TYPE_CHECKING:
     from topicwalk.pipeline import Pipeline
 
-    Engine = Pipeline | articles.Task
+    Engine = Pipeline | articles.Predictor
 
 CLASSIFY = "classify"
 OPTIONS: dict[str, type] = {CLASSIFY: Options, **articles.KINDS}
@@ -44,14 +44,14 @@ def _engine(options: Any, folders: dict[str, Path]) -> Engine:
     if isinstance(options, Options):
         return Pipeline(options, pack)
     model = folders["model"] / MODEL_FILE if "model" in folders else None
-    return articles.open_task(options, pack, model)
+    return articles.open_predictor(options, pack, model)
 
 
 def prepare(kind: str, options: Any) -> tuple[Engine, Plan, dict[str, Asset]]:
     """On the gateway: check the options against its packs and models, and say what workers need."""
     engine = _engine(options, {})
     assets = {"pack": Asset.of_pack(engine.pack)} if engine.pack else {}
-    if isinstance(engine, articles.Task):
+    if isinstance(engine, articles.Predictor):
         if engine.model_id and engine.model_file:
             assets["model"] = Asset(engine.model_id, {MODEL_FILE: engine.model_file})
         sizes = _ARTICLE_CHUNK_BYTES, engine.batch_documents, 0
@@ -85,7 +85,7 @@ def read_chunks(
     common |= {"max_bytes": plan.chunk_bytes, "max_documents": plan.chunk_documents}
     if plan.kind == CLASSIFY:
         return read_batches(sources, reading, **common)
-    return articles.read_batches(_options(plan), sources, reading=reading, **common)
+    return articles.read_batches(sources, reading=reading, **common)
 
 
 def layout_of(record: Record) -> Layout:

@@ -7,17 +7,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from topicwalk.articles.answers import Suggested, Typed
-from topicwalk.articles.pages import Page, check_top, in_batches
+from topicwalk.articles.pages import Page, check_top
 from topicwalk.articles.types import store
 from topicwalk.batch import Documents
-from topicwalk.errors import InputError, OptionsError
+from topicwalk.errors import OptionsError
 from topicwalk.options import STARTER
 from topicwalk.strings import Strings
 
@@ -101,7 +100,6 @@ def _to_pages(documents: Documents) -> Iterator[Page]:
 
 
 def read_batches(
-    options: ArticleOptions,
     inputs: Inputs,
     *,
     max_bytes: int,
@@ -110,32 +108,22 @@ def read_batches(
     reading: ReadOptions | None = None,
     note: Callable[[str], None] | None = None,
 ) -> Iterator[tuple[Documents, Checkpoint]]:
-    """As `documents.read_batches`, for either kind. To resume, it reads the input again."""
-    from topicwalk.articles.reading import read_runs
-    from topicwalk.documents import Checkpoint
+    """As `documents.read_batches`, for either kind."""
+    from topicwalk import documents
+    from topicwalk.articles.reading import check_options, pages_of
 
-    done, count, size, bytes_read = start.documents if start else 0, 0, 0, 0
-    held: list[Page] = []
-    try:
-        for run in read_runs(inputs, reading, note):
-            bytes_read = run.bytes_read
-            for page in run.pages:
-                count += 1
-                if count > done:
-                    held.append(page)
-                    size += len(_ENCODER.encode(page))
-                if len(held) == max_documents or size >= max_bytes:
-                    yield _to_documents(held), Checkpoint(count, bytes_read)
-                    held, size = [], 0
-    except InputError:
-        if held:
-            yield _to_documents(held), Checkpoint(count, bytes_read)
-        raise
-    if held:
-        yield _to_documents(held), Checkpoint(count, bytes_read)
+    return documents.read_batches(
+        inputs,
+        check_options(reading),
+        max_bytes=max_bytes,
+        max_documents=max_documents,
+        start=start,
+        note=note,
+        convert=lambda piece, first_number: _to_documents(pages_of(piece, first_number)),
+    )
 
 
-class Task(ABC):
+class Predictor(ABC):
     """Turns batches into rows. Making one is cheap, and threads may share it."""
 
     batch_documents: int
@@ -146,24 +134,17 @@ class Task(ABC):
         self._lock = threading.Lock()
         self._pipe: _Pipe | None = None
 
-    @staticmethod
-    def documents(records: Sequence[Mapping[str, Any]]) -> Documents:
-        return _to_documents(list(chain.from_iterable(in_batches(records, 1 << 16))))
-
-    def prepare(self) -> _Pipe:
-        """Learn or load now, which `run` would otherwise do when first called."""
+    def run(self, documents: Documents) -> list[Suggested | Typed]:
+        """The first call learns or loads the model."""
         with self._lock:
             self._pipe = self._pipe or self._load()
-            return self._pipe
-
-    def run(self, documents: Documents) -> list[Suggested | Typed]:
-        return list(self.prepare()(_to_pages(documents)))
+        return list(self._pipe(_to_pages(documents)))
 
     @abstractmethod
     def _load(self) -> _Pipe: ...
 
 
-class _Categories(Task):
+class _Categories(Predictor):
     batch_documents = 1_000
     pack: Pack
 
@@ -181,7 +162,7 @@ class _Categories(Task):
         return partial(Suggester(self.pack).pipe, top=top, check=check, explain=explain)
 
 
-class _Types(Task):
+class _Types(Predictor):
     batch_documents = 20_000
     model_file: Path
 
@@ -198,7 +179,9 @@ class _Types(Task):
         return partial(model.pipe, top=top, explain=explain, pack=self.pack)
 
 
-def open_task(options: ArticleOptions, pack: Pack | None = None, model: Path | None = None) -> Task:
+def open_predictor(
+    options: ArticleOptions, pack: Pack | None = None, model: Path | None = None
+) -> Predictor:
     """`pack` and `model` stand in for the ones that the options name, as on a worker."""
     from topicwalk.pack import open_pack
 

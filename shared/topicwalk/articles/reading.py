@@ -7,7 +7,7 @@ from typing import NamedTuple
 from topicwalk.articles.pages import Page, columns_of, to_page
 from topicwalk.documents import ReadOptions, Records, list_sources
 from topicwalk.documents.inputs import Inputs
-from topicwalk.documents.reader import Anchor, Note, Walk
+from topicwalk.documents.reader import Anchor, Note, Piece, Walk
 from topicwalk.errors import InputError, OptionsError
 
 _USEFUL = {"title", "wikitext", "categories", "enes", "text"}
@@ -24,27 +24,36 @@ class Run(NamedTuple):
 def read_runs(
     inputs: Inputs, options: ReadOptions | None = None, note: Note | None = None
 ) -> Iterator[Run]:
-    count, options = 0, options or ReadOptions()
-    if options.text_fields or options.id_field or options.keep:
+    count = 0
+    walk = Walk(list_sources(inputs), check_options(options), note, documents=False)
+    for piece in walk.pieces(Anchor()):
+        pages = pages_of(piece, count + 1)
+        count += len(pages)
+        yield Run(pages, piece.bytes_read, "enes" in columns_of(tuple(piece.records.columns)))
+
+
+def check_options(options: ReadOptions | None) -> ReadOptions:
+    if options and (options.text_fields or options.id_field or options.keep):
         raise OptionsError(
             "text_field, id_field and keep are for texts: "
             "articles are read from the columns id, title, categories and wikitext"
         )
-    walk = Walk(list_sources(inputs), options, note, documents=False)
-    for piece in walk.pieces(Anchor()):
-        records = piece.records
-        fields = columns_of(tuple(records.columns))
-        if count == 0 and piece.alone and records.columns and not _USEFUL & fields.keys():
-            raise InputError(
-                f"{piece.file} needs a column 'categories', 'title' or 'wikitext', "
-                f"but has {', '.join(map(repr, records.columns[:20]))}"
-            )
-        pages = _pages(records, count + 1) if records.unit else _whole_file(records, count + 1)
-        for page in pages:
-            if page.error and not piece.alone:
-                page.error = f"{piece.file}: {page.error}"
-        count += len(pages)
-        yield Run(pages, piece.bytes_read, "enes" in fields)
+    return options or ReadOptions()
+
+
+def pages_of(piece: Piece, first_number: int) -> list[Page]:
+    records = piece.records
+    fields = columns_of(tuple(records.columns))
+    if first_number == 1 and piece.alone and records.columns and not _USEFUL & fields.keys():
+        raise InputError(
+            f"{piece.file} needs a column 'categories', 'title' or 'wikitext', "
+            f"but has {', '.join(map(repr, records.columns[:20]))}"
+        )
+    pages = (_pages if records.unit else _whole_file)(records, first_number)
+    for page in pages:
+        if page.error and not piece.alone:
+            page.error = f"{piece.file}: {page.error}"
+    return pages
 
 
 def _pages(records: Records, first_number: int) -> list[Page]:

@@ -13,14 +13,13 @@ from topicwalk.documents.fields import to_documents
 from topicwalk.documents.inputs import Inputs, list_sources
 from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.reader import Anchor, Note, Piece, Walk
-from topicwalk.documents.records import Records
 from topicwalk.errors import InputError
 from topicwalk.strings import Strings
 
 BATCH_BYTES = 4 << 20
 BATCH_DOCUMENTS = 20_000
 
-Convert = Callable[[Records, int], Documents]
+Convert = Callable[[Piece, int], Documents]
 
 
 class Checkpoint(msgspec.Struct, frozen=True):
@@ -51,7 +50,7 @@ def read_batches(
     """Each batch is as long as the bounds allow. A document over `max_bytes` is a batch by itself.
 
     Given the checkpoint that came with a batch, the same call yields the batches after it.
-    `convert` is for records that are no texts: it gets them, and the number of the first.
+    `convert` is for records that are no texts: it gets a piece, and the number of the first.
     """
     options = options or ReadOptions()
     walk = Walk(list_sources(inputs), options, note, documents=convert is None)
@@ -84,26 +83,23 @@ def _documents(
     walk: Walk, options: ReadOptions, start: Checkpoint, convert: Convert | None
 ) -> Iterator[tuple[Documents, Checkpoint]]:
     """The documents after `start`, each run with the checkpoint just before it."""
-    here = Checkpoint(start.documents - start.skip, start.bytes_read, start.anchor)
+    before = 0 if start.anchor == Anchor() else start.documents - start.skip
+    here = Checkpoint(before, start.bytes_read, start.anchor)
     for piece in walk.pieces(start.anchor):
         anchor, skip = (piece.anchor, 0) if piece.anchor else (here.anchor, here.skip)
         here = Checkpoint(here.documents, piece.bytes_read, anchor, skip)
-        count = len(piece.records.rows)
+        converted = convert(piece, here.documents + 1) if convert else None
+        count = len(piece.records.rows if converted is None else converted)
         done = max(start.documents - here.documents, 0)
         if done < count:
-            documents = _converted(piece, options, here.documents + 1, convert)
+            documents = converted or _texts(piece, options, here.documents + 1)
             yield documents.slice(done, count), _advanced(here, done)
         here = _advanced(here, count)
 
 
-def _converted(
-    piece: Piece, options: ReadOptions, first_number: int, convert: Convert | None
-) -> Documents:
-    if convert:
-        documents = convert(piece.records, first_number)
-    else:
-        fields = piece.fields or Fields(options.text_fields or ("text",), None, options.keep)
-        documents = to_documents(piece.records, fields, options.keep, piece.file, first_number)
+def _texts(piece: Piece, options: ReadOptions, first_number: int) -> Documents:
+    fields = piece.fields or Fields(options.text_fields or ("text",), None, options.keep)
+    documents = to_documents(piece.records, fields, options.keep, piece.file, first_number)
     if piece.alone or not piece.records.unit:
         return documents
     errors = {row: f"{piece.file}: {message}" for row, message in documents.errors.items()}

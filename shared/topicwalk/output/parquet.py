@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from topicwalk.output.layout import Layout, as_json, decode_rows
-from topicwalk.output.writers import Forward, Sink
+from topicwalk.output.sink import Forward, Sink
 
 _GROUP_BYTES = 16 << 20
 _TEXT, _NUMBER, _COUNT = pa.string(), pa.float64(), pa.int64()

@@ -6,7 +6,7 @@ from typing import Any
 from topicwalk.errors import LimitError
 from topicwalk.extras import require
 from topicwalk.output.layout import Cell, Layout, decode_rows
-from topicwalk.output.writers import Forward, Sink
+from topicwalk.output.sink import Forward, Sink
 
 # Excel's own limits.
 MAX_ROWS = 1_048_576

@@ -5,10 +5,11 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
-from typing import Any, Protocol
+from typing import Protocol
 
 from topicwalk.errors import OptionsError
 from topicwalk.output.layout import Cell, Layout, decode_rows
+from topicwalk.output.sink import Sink
 
 MEDIA_TYPES = {
     "jsonl": "application/x-ndjson",
@@ -23,10 +24,6 @@ FORMATS = tuple(MEDIA_TYPES)
 # What a spreadsheet would run. A plain number is no formula. An apostrophe before such a start
 # gets one more, so that reading can take exactly one away.
 FORMULA = re.compile(r"'*(?![+-]\d+(?:\.\d+)?\Z)(?:[\t\r]|\s*[=+\-@])")
-
-
-class Sink(Protocol):
-    def write(self, data: bytes, /) -> Any: ...
 
 
 class Writer(Protocol):
@@ -79,26 +76,6 @@ def convert(chunks: Iterable[bytes], format: str, layout: Layout) -> Iterator[by
     writer.close()
     if buffer.tell():
         yield buffer.getvalue()
-
-
-class Forward(io.RawIOBase):
-    """A sink as a file that only goes forward, for libraries that want more than `write`."""
-
-    def __init__(self, sink: Sink) -> None:
-        self._sink = sink
-        self._position = 0
-
-    def writable(self) -> bool:
-        return True
-
-    def tell(self) -> int:
-        return self._position
-
-    def write(self, data: Any) -> int:
-        chunk = bytes(data)
-        self._sink.write(chunk)
-        self._position += len(chunk)
-        return len(chunk)
 
 
 class _JsonLines:
