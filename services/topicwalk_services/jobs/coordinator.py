@@ -31,7 +31,7 @@ class Coordinator:
         """`ended` is called, from any thread, when a job that runs here is over."""
         self.store = store
         self.broker = broker
-        self.ended = ended
+        self._ended = ended
         self.leases = Leases(store, settings.lost_after)
         self.problem: str | None = None
         self.runs: dict[str, Run] = {}
@@ -99,6 +99,12 @@ class Coordinator:
             if job.path not in self.runs and not self._closing.is_set():
                 run = self.runs[job.path] = Run(job, self)
                 run.thread.start()
+
+    def ended(self, job: Job) -> None:
+        self._ended(job)
+
+    def release(self, job: Job) -> None:
+        self.leases.release(job.path)
 
     def left(self, run: Run) -> None:
         with self._lock:

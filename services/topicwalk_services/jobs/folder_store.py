@@ -11,7 +11,7 @@ from stat import S_ISREG
 from typing import BinaryIO
 
 from topicwalk.errors import ServiceError
-from topicwalk_services.jobs.store import File
+from topicwalk_services.jobs.records import File
 
 _NO_SUCH_FILE = {errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP}
 

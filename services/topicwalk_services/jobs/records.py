@@ -4,7 +4,6 @@ from typing import Any, Literal
 
 import msgspec
 
-from topicwalk_services.jobs.store import File
 from topicwalk_services.jobs.tally import Tally
 
 FORMAT_VERSION = 1
@@ -30,6 +29,14 @@ class Record(msgspec.Struct, frozen=True):
     input_bytes: int
     created: float
     version: int = FORMAT_VERSION
+
+
+class File(msgspec.Struct, array_like=True, gc=False):
+    """`stamp` changes when the contents do."""
+
+    key: str
+    size: int
+    stamp: str
 
 
 class Inputs(msgspec.Struct, frozen=True):

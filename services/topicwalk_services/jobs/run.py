@@ -9,11 +9,12 @@ import threading
 import time
 from collections import deque
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from topicwalk.errors import ServiceError
+from topicwalk_services.jobs.broker import Broker
 from topicwalk_services.jobs.job import DamagedJobError, Job, JobGoneError
 from topicwalk_services.jobs.kinds import steps_of
 from topicwalk_services.jobs.messages import Event, Piece, Task
@@ -22,25 +23,38 @@ from topicwalk_services.jobs.splitting import Splitting
 from topicwalk_services.jobs.window import Window
 from topicwalk_services.logs import log, log_exception
 
-if TYPE_CHECKING:
-    from topicwalk_services.jobs.coordinator import Coordinator
-
 _TICK_SECONDS = 0.25
 _SAVE_SECONDS = 1.0
 _RATE_SAMPLES = 30
 
 
+class Scheduler(Protocol):
+    """What a run needs of the gateway, which shares the workers among its runs."""
+
+    broker: Broker
+
+    def window_size(self, run: Run) -> int: ...
+
+    def may_split(self, run: Run) -> bool: ...
+
+    def ended(self, job: Job) -> None: ...
+
+    def release(self, job: Job) -> None: ...
+
+    def left(self, run: Run) -> None: ...
+
+
 class Run:
     """Only its own thread changes it. Others may read `record` and `progress`."""
 
-    def __init__(self, job: Job, coordinator: Coordinator) -> None:
+    def __init__(self, job: Job, scheduler: Scheduler) -> None:
         self.job = job
         self.record: Record | None = None
         self.progress = Progress()
         self.window = Window(0)
         self.splitting = Splitting(self.progress.split, 0)
-        self._coordinator = coordinator
-        self._broker = coordinator.broker
+        self._scheduler = scheduler
+        self._broker = scheduler.broker
         self._steps: tuple[str, ...] = ()
         self._events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
         self._complete: dict[int, list[Piece]] = {}  # Chunks that wait for those before them.
@@ -68,12 +82,12 @@ class Run:
         finally:
             for ticket in [*self.window.flying, self.splitting.ticket]:
                 self._broker.forget(ticket or "")
-            self._coordinator.left(self)
+            self._scheduler.left(self)
 
     def _try_turn(self) -> bool:
         try:
             if over := self._turn():
-                self._coordinator.ended(self.job)
+                self._scheduler.ended(self.job)
                 self._clean_up()
             return over
         except ServiceError as error:
@@ -185,10 +199,10 @@ class Run:
     def _dispatch(self) -> None:
         now = time.monotonic()
         may_split = not self._broker.obstacle(("split",))
-        if may_split and self.splitting.is_due(now) and self._coordinator.may_split(self):
+        if may_split and self.splitting.is_due(now) and self._scheduler.may_split(self):
             self._broker.send(self.splitting.start(_ticket(), self.job.path), self._events.put)
         obstacle = self._broker.obstacle(self._steps)
-        size = 0 if obstacle else self._coordinator.window_size(self)
+        size = 0 if obstacle else self._scheduler.window_size(self)
         available = self.splitting.state.chunks
         while piece := self.window.next_piece(self.progress.chunks, available, size, now):
             task = Task(_ticket(), self.job.path, self._steps, piece)
@@ -212,7 +226,7 @@ class Run:
             self.job.tidy()
         else:
             self.job.wipe()
-        self._coordinator.leases.release(self.job.path)
+        self._scheduler.release(self.job)
 
 
 def _ticket() -> str:

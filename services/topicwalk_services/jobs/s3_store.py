@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from topicwalk.errors import ServiceError
 from topicwalk.extras import require
-from topicwalk_services.jobs.store import File
+from topicwalk_services.jobs.records import File
 
 _BLOCK_BYTES = 16 << 20  # S3 takes 10,000 parts, so an upload can have 156 GiB.
 _CLIENT = {"retries": {"total_max_attempts": 1}, "connect_timeout": 5, "read_timeout": 20}

@@ -10,8 +10,8 @@ from topicwalk.documents import Source
 from topicwalk.documents.inputs import wanted
 from topicwalk.errors import InputError, LimitError, OptionsError, ServiceError
 from topicwalk_services.jobs.job import DamagedJobError, Job
-from topicwalk_services.jobs.records import Inputs, Record
-from topicwalk_services.jobs.store import File, Store, open_store
+from topicwalk_services.jobs.records import File, Inputs, Record
+from topicwalk_services.jobs.store import Store, open_store
 
 UPLOAD = "input/data"
 MAX_FILES = 200_000

@@ -5,15 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
-import msgspec
-
-
-class File(msgspec.Struct, array_like=True, gc=False):
-    """`stamp` changes when the contents do."""
-
-    key: str
-    size: int
-    stamp: str
+from topicwalk_services.jobs.records import File
 
 
 class Store(Protocol):
