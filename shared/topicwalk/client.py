@@ -1,6 +1,5 @@
 """A client for a topicwalk gateway."""
 
-import http.client
 import io
 import json
 import os
@@ -15,6 +14,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 import msgspec
 
+from topicwalk import web
 from topicwalk.errors import InputError, OptionsError, ServiceError, TopicwalkError
 from topicwalk.results import Result
 from topicwalk.strings import Strings
@@ -25,6 +25,7 @@ Document = str | Mapping[str, Any]
 DEFAULT_URL = "http://127.0.0.1:8080"
 _BLOCK_BYTES = 1 << 20
 _LONGEST_QUERY = 4_000
+_STALLS = 16
 
 
 class GatewayError(TopicwalkError):
@@ -54,8 +55,8 @@ class Client:
     def __init__(self, url: str | None = None, key: str | None = None, patience: float = 60):
         self.url = (url or os.environ.get("TOPICWALK_URL") or DEFAULT_URL).rstrip("/")
         self.patience = patience
-        self._address = urlsplit(self.url)
-        if self._address.scheme not in ("http", "https") or not self._address.hostname:
+        address = urlsplit(self.url)
+        if address.scheme not in ("http", "https") or not address.hostname:
             raise OptionsError(f"the gateway's URL must look like {DEFAULT_URL}")
         key = (key or os.environ.get("TOPICWALK_API_KEY") or "").strip()
         if not (key.isascii() and key.isprintable()):
@@ -133,17 +134,11 @@ class Client:
         watch: Callable[[Job], object] | None = None,
     ) -> Job:
         """Return the job when it has succeeded. `watch` gets its status about every second."""
-        started = answered = time.monotonic()
+        started = time.monotonic()
         while True:
             left = float("inf") if timeout is None else started + timeout - time.monotonic()
-            try:
-                now = self.status(job, wait=max(0, min(left, 1 if watch else 20)))
-            except ServiceError:
-                if left <= 0:
-                    raise
-                self._pause(answered)
-                continue
-            answered = time.monotonic()
+            query = {"wait": max(0, min(left, 1 if watch else 20))}
+            now = self._json("GET", _path(job), query, patience=min(self.patience, left))
             if watch:
                 watch(now)
             if now["state"] == "succeeded":
@@ -164,24 +159,29 @@ class Client:
             if (now := error.job)["state"] == "failed":
                 raise
         decoder = msgspec.json.Decoder(Result if now["kind"] == "classify" else dict)
-        answered = time.monotonic()
+        stalls = 0
         while True:
-            rest = b""
-            try:
-                for block in self.download(job, offset=offset, partial=partial):
+            rest, query = b"", {"offset": offset, "partial": partial}
+            with self._results(job, query, self.patience) as answer, suppress(web.HTTPError):
+                while block := answer.read(_BLOCK_BYTES):
                     lines, _, rest = (rest + block).rpartition(b"\n")
                     rows = decoder.decode_lines(lines)
                     yield from rows
-                    offset, answered = offset + len(rows), time.monotonic()
+                    offset += len(rows)
                 return
-            except ServiceError:
-                self._pause(answered)
+            stalls = stalls + 1 if offset == query["offset"] else 0
+            if stalls > _STALLS:
+                raise ServiceError(f"the results from {self.url} keep breaking off at row {offset}")
+            time.sleep(min(self.patience / _STALLS, stalls / 2))
 
     def download(self, job: Job | str, format: str = "jsonl", **query: Any) -> Iterator[bytes]:
         """The results as the bytes of a file. `query` takes `offset`, `limit` and `partial`."""
-        with self._request("GET", f"{_path(job)}/results", {"format": format, **query}) as answer:
+        with self._results(job, {"format": format, **query}) as answer:
             while block := answer.read(_BLOCK_BYTES):
                 yield block
+
+    def _results(self, job: Job | str, query: Mapping[str, Any], patience: float = 0) -> Any:
+        return self._request("GET", f"{_path(job)}/results", query, patience=patience)
 
     def summary(self, job: Job | str) -> dict[str, Any]:
         return self._json("GET", f"{_path(job)}/summary")
@@ -201,12 +201,6 @@ class Client:
         with self._request("DELETE", _path(job)):
             pass
 
-    def _pause(self, answered: float) -> None:
-        """Call it while handling a ServiceError, which it raises again once patience runs out."""
-        if time.monotonic() - answered > self.patience:
-            raise
-        time.sleep(0.5)
-
     def _json(self, *request: Any, **parts: Any) -> Any:
         with self._request(*request, **parts) as answer:
             try:
@@ -222,30 +216,39 @@ class Client:
         query: Mapping[str, Any] | None = None,
         body: bytes | Iterable[bytes] | None = None,
         headers: Mapping[str, str] | None = None,
-    ) -> Iterator[http.client.HTTPResponse]:
+        patience: float = 0,
+    ) -> Iterator[web.Response]:
+        """`patience` is for how many seconds to try again while the gateway is away."""
         given = {name: value for name, value in (query or {}).items() if value is not None}
-        target = self._address.path + path + (f"?{urlencode(given)}" if given else "")
-        secure = self._address.scheme == "https"
-        kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
         try:
-            with closing(kind(self._address.netloc, timeout=600)) as connection:
-                with suppress(BrokenPipeError, ConnectionResetError):  # Refused early: see why.
-                    connection.request(method, target, body, {**self._headers, **(headers or {})})
-                answer = connection.getresponse()
+            answer = web.request(
+                method,
+                self.url + path + (f"?{urlencode(given)}" if given else ""),
+                body=body,
+                # A connection that was kept may be gone, and an upload cannot be sent twice.
+                headers={"Connection": "close", **self._headers, **(headers or {})},
+                timeout=600,
+                retries=web.Patience.lasting(patience),
+                direct=True,
+                redirect=False,
+                preload_content=False,
+            )
+            with closing(answer):
                 if answer.status >= 300:
                     raise _refusal(answer)
                 yield answer
-        except (OSError, http.client.HTTPException) as error:
+        except web.HTTPError as error:
             raise ServiceError(
-                f"no answer from {self.url} ({error}): is `topicwalk serve` running there?"
+                f"no answer from {self.url} ({web.reason(error)}): "
+                "is `topicwalk serve` running there?"
             ) from error
 
 
-def _refusal(answer: http.client.HTTPResponse) -> TopicwalkError:
+def _refusal(answer: web.Response) -> TopicwalkError:
     detail = f"the gateway answered {answer.status} {answer.reason}"
     with suppress(msgspec.DecodeError, KeyError, TypeError):
         detail = msgspec.json.decode(answer.read())["detail"]
-    is_passing = answer.status in (502, 503, 504)
+    is_passing = answer.status in web.PASSING
     return ServiceError(detail) if is_passing else GatewayError(answer.status, detail)
 
 

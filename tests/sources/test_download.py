@@ -21,7 +21,7 @@ PAGE = "20261201-page.sql.gz"
 
 @pytest.fixture
 def server(monkeypatch, home):
-    monkeypatch.setattr(mirror, "PAUSES", (0, 0))
+    monkeypatch.setitem(mirror.RETRIES, "status", 2)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with dump_server() as server:
         server.publish("enwiki", "20261101", SQL | TEXT)

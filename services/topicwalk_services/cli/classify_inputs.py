@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from topicwalk import __version__
 from topicwalk.documents import ReadOptions, Source, list_sources
 from topicwalk.errors import InputError, OptionsError
 from topicwalk.output.resumable import working_files
@@ -70,34 +69,32 @@ def _identity(file: Any) -> tuple[int, int] | None:
 
 
 class _Download:
-    """The body of a URL. A reply that ends early is an error, which `read` alone does not say."""
+    """The body of a URL."""
 
     def __init__(self, url: str) -> None:
-        from urllib import parse, request
+        from topicwalk import web
 
-        quoted = parse.quote(url, safe="%/:?#[]@!$&'()*+,;=")
         with _fetching():
-            asked = request.Request(quoted, headers={"User-Agent": f"topicwalk/{__version__}"})
-            self._reply = request.urlopen(asked, timeout=_TIMEOUT_SECONDS)
-        self.media_type = self._reply.headers.get_content_type()
+            self._reply = web.request("GET", url, timeout=_TIMEOUT_SECONDS, preload_content=False)
+        if self._reply.status >= 300:
+            self.close()
+            raise InputError(f"cannot be fetched: HTTP {self._reply.status} {self._reply.reason}")
+        self.media_type = self._reply.headers.get("Content-Type", "").split(";")[0].strip().lower()
 
     def read(self, size: int) -> bytes:
-        with _fetching():
-            data = self._reply.read(size)
-        if not data and self._reply.length:
-            raise InputError("the download was cut off; try again")
-        return data
+        with _fetching("the download was cut off; try again"):
+            return self._reply.read(size)
 
     def close(self) -> None:
         self._reply.close()
 
 
 @contextmanager
-def _fetching() -> Iterator[None]:
-    from http.client import HTTPException
+def _fetching(problem: str = "") -> Iterator[None]:
+    from topicwalk import web
 
     try:
         yield
-    except (OSError, HTTPException, ValueError) as error:
-        reason = error if hasattr(error, "code") else getattr(error, "reason", error)
-        raise InputError(f"cannot be fetched: {reason}") from error
+    except (web.HTTPError, ValueError) as error:
+        reason = error if isinstance(error, ValueError) else web.reason(error)
+        raise InputError(problem or f"cannot be fetched: {reason}") from error

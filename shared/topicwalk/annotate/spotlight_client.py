@@ -1,24 +1,20 @@
 """One request to DBpedia Spotlight, and what its answer means."""
 
-import functools
-import os
 import re
 from bisect import bisect_left
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 import msgspec
-import urllib3
 
-from topicwalk.outside.calls import connection_fault, retrying, status_fault, wrong_address
+from topicwalk.outside.calls import post_form, retrying, status_fault, wrong_address
 from topicwalk.outside.dbpedia import decode_title
-from topicwalk.outside.settings import USER_AGENT, SpotlightSettings
+from topicwalk.outside.settings import SpotlightSettings
+from topicwalk.web import Response
 
 PROBE = "Berlin is the capital of Germany."
 
 _REFUSALS = {400, 413, 500}
 _TRIES_BEFORE_BLAME = 2
-_CONNECT_SECONDS = 10
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -49,21 +45,10 @@ class _Reply(msgspec.Struct):
     resources: list[_Resource] = msgspec.field(name="Resources", default=[])
 
 
-@functools.cache
-def _pool(connections: int, process: int) -> urllib3.PoolManager:
-    """All threads of a process share its connections, and a forked process opens its own."""
-    return urllib3.PoolManager(maxsize=connections, block=True, retries=False)
-
-
 class SpotlightClient:
     def __init__(self, settings: SpotlightSettings) -> None:
         self._settings = settings
         self._url = settings.address.rstrip("/").removesuffix("/annotate") + "/annotate"
-        login = ":".join(settings.credentials) if settings.credentials else None
-        self._headers = urllib3.make_headers(user_agent=USER_AGENT, basic_auth=login) | {
-            "Accept": "application/json",
-            "Content-Type": "application/x-www-form-urlencoded; charset=UTF-8",
-        }
 
     def links(self, text: str) -> list[Link]:
         """Raises Refused if the text is at fault, and ServiceError if the server is."""
@@ -78,18 +63,13 @@ class SpotlightClient:
             self._resources(self._post(PROBE))
         raise Refused(f"Spotlight refuses this text (HTTP {response.status})")
 
-    def _post(self, text: str) -> urllib3.BaseHTTPResponse:
+    def _post(self, text: str) -> Response:
         settings = self._settings
         form = {"text": text, "confidence": settings.confidence, "support": settings.support}
-        timeout = urllib3.Timeout(connect=_CONNECT_SECONDS, read=settings.timeout)
-        try:
-            return _pool(settings.connections, os.getpid()).request(
-                "POST", self._url, body=urlencode(form), headers=self._headers, timeout=timeout
-            )
-        except urllib3.exceptions.HTTPError as error:
-            raise connection_fault(settings, error) from error
+        route = {"connections": settings.connections, "direct": True, "redirect": False}
+        return post_form(settings, self._url, form, "application/json", **route)
 
-    def _resources(self, response: urllib3.BaseHTTPResponse) -> list[_Resource]:
+    def _resources(self, response: Response) -> list[_Resource]:
         if response.status != 200:
             raise status_fault(self._settings, response.status, response.headers.get("Retry-After"))
         try:

@@ -2,23 +2,18 @@
 
 from contextlib import suppress
 from functools import partial
-from http.client import HTTPException
-from math import ceil
-from typing import Any
-from urllib.error import HTTPError
 
 import msgspec
 
-from topicwalk.extras import require
 from topicwalk.outside.calls import (
     Fault,
-    connection_fault,
+    post_form,
     retrying,
     status_fault,
     wrong_address,
 )
 from topicwalk.outside.dbpedia import REDIRECTS, SUBJECT, decode_title, encode_title, other_spelling
-from topicwalk.outside.settings import USER_AGENT, SparqlSettings
+from topicwalk.outside.settings import SparqlSettings
 
 MOST_PAGES = 200  # In one query. At 25 categories each, that is half of DBpedia's row cap.
 
@@ -58,7 +53,6 @@ class SparqlClient:
 
     def __init__(self, settings: SparqlSettings, prefix: str) -> None:
         self._settings, self._prefix = settings, prefix
-        self._library = require("SPARQLWrapper", "sparql")
         self._batch = MOST_PAGES
 
     def pages(self, names: list[str]) -> dict[str, Page]:
@@ -139,48 +133,23 @@ class SparqlClient:
         return self._name(rows[0].get("page"))
 
     def _select(self, query: str) -> list[dict[str, _Term]]:
-        settings, faults = self._settings, self._library.SPARQLExceptions
-        try:
-            with self._request(query).query().response as response:
-                body = response.read()
-        except faults.QueryBadFormed as error:
-            raise _Malformed(
-                str(wrong_address(settings, "rejects the query (HTTP 400)"))
-            ) from error
-        except faults.Unauthorized as error:
-            raise status_fault(settings, 401) from error
-        except faults.EndPointNotFound as error:
-            raise status_fault(settings, 404) from error
-        except (faults.EndPointInternalError, faults.URITooLong) as error:
-            raise _Incomplete("fails to run the query: see its log") from error
-        except HTTPError as error:
-            if error.code in (413, 504):
-                raise _Incomplete(str(status_fault(settings, error.code))) from error
-            raise status_fault(settings, error.code, error.headers["Retry-After"]) from error
-        except (OSError, HTTPException) as error:
-            raise connection_fault(settings, error) from error
-        return self._rows(response, body)
-
-    def _rows(self, response: Any, body: bytes) -> list[dict[str, _Term]]:
+        settings = self._settings
+        form = {"query": query} | ({"default-graph-uri": settings.graph} if settings.graph else {})
+        response = post_form(settings, settings.address, form, "application/sparql-results+json")
+        if response.status == 400:
+            raise _Malformed(str(wrong_address(settings, "rejects the query (HTTP 400)")))
+        if response.status in (414, 500):
+            raise _Incomplete("fails to run the query: see its log")
+        if response.status in (413, 504):
+            raise _Incomplete(str(status_fault(settings, response.status)))
+        if response.status >= 300:
+            raise status_fault(settings, response.status, response.headers.get("Retry-After"))
         if "X-SPARQL-MaxRows" in response.headers:
             raise _Incomplete("cuts its answers short: raise its limit on rows (ResultSetMaxRows)")
         if "X-SQL-State" in response.headers or response.status == 206:
             raise _Incomplete("runs out of time and sends partial answers: raise its time limit")
         try:
-            return msgspec.json.decode(body, type=_Answer).results.bindings
+            return msgspec.json.decode(response.data, type=_Answer).results.bindings
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             symptom = "sent something other than query results"
             raise wrong_address(self._settings, symptom, lasting=False) from error
-
-    def _request(self, query: str) -> Any:
-        settings = self._settings
-        request = self._library.SPARQLWrapper(
-            settings.address, returnFormat="json", defaultGraph=settings.graph, agent=USER_AGENT
-        )
-        request.setMethod("POST")
-        request.setOnlyConneg(True)
-        request.setTimeout(ceil(settings.timeout))
-        if settings.credentials:
-            request.setCredentials(*settings.credentials)
-        request.setQuery(query)
-        return request

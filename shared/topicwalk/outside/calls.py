@@ -6,8 +6,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
+from urllib.parse import urlencode
 
+from urllib3 import make_headers
+
+from topicwalk import web
 from topicwalk.errors import ServiceError
 from topicwalk.outside.settings import Service
 
@@ -44,19 +48,33 @@ def wrong_address(service: Service, symptom: str, lasting: bool = True) -> Fault
 
 
 def connection_fault(service: Service, error: BaseException) -> Fault:
-    cause: BaseException | None = error
-    reason = "the connection broke"
-    while cause is not None:
-        if isinstance(cause, TimeoutError):
-            return Fault(f"did not answer in time (see {service.variable('timeout')})")
-        if isinstance(cause, OSError) and cause.strerror:
-            reason = cause.strerror
-        cause = cause.__cause__ or cause.__context__
+    if (reason := web.reason(error)) == "timed out":
+        return Fault(f"did not answer in time (see {service.variable('timeout')})")
     return Fault(f"cannot be reached ({reason}): start it, or check {service.variable()}")
 
 
+def post_form(
+    service: Service, url: str, form: dict[str, Any], accept: str, **settings: Any
+) -> web.Response:
+    """One try. The settings are those of `web.request`."""
+    login = ":".join(service.credentials) if service.credentials else None
+    headers = make_headers(basic_auth=login) | {
+        "Accept": accept,
+        "Content-Type": "application/x-www-form-urlencoded; charset=UTF-8",
+    }
+    try:
+        return web.request(
+            "POST", url, body=urlencode(form), headers=headers, timeout=service.timeout, **settings
+        )
+    except web.HTTPError as error:
+        raise connection_fault(service, error) from error
+
+
 def retrying(service: Service, attempt: Callable[[], R]) -> R:
-    """Try again, with growing pauses, until `retry_seconds` after the first fault."""
+    """Try again, with growing pauses, until `retry_seconds` after the first fault.
+
+    This is above HTTP: Neo4j does not speak it, and the others send bad answers with status 200.
+    """
     deadline, pause = None, _FIRST_PAUSE
     while True:
         try:

@@ -7,10 +7,7 @@ from urllib.parse import unquote, urlsplit
 import msgspec
 from msgspec import Meta
 
-from topicwalk import __version__
 from topicwalk.errors import OptionsError
-
-USER_AGENT = f"topicwalk/{__version__}"
 
 Seconds = Annotated[float, Meta(ge=0, le=10**8)]
 Timeout = Annotated[float, Meta(gt=0, le=86_400)]

@@ -1,19 +1,19 @@
 """Talking to a server of Wikimedia's dumps by its rules."""
 
 import hashlib
-import http.client
 import shutil
-import ssl
 import time
-import urllib.error
-import urllib.request
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote, urlsplit
 
-from topicwalk import __version__
+import urllib3
+
+from topicwalk import web
 from topicwalk.errors import LimitError, OptionsError, ServiceError
 from topicwalk.sources.report import Report, in_threads, size_text
 
@@ -21,19 +21,21 @@ WIKIMEDIA = "https://dumps.wikimedia.org"
 CONTACT = "no contact given"
 CONNECTIONS = 3
 """Wikimedia allows no more from one address."""
-PAUSES = (1.0, 2.0, 5.0, 15.0)
-"""Seconds before each new try. A try that brought data starts the list again."""
+RETRIES: dict[str, Any] = {
+    **dict.fromkeys(("connect", "read", "status"), 4),
+    "total": None,
+    "other": 0,
+    "redirect": 10,
+    "status_forcelist": (408, 429, 500, 502, 503, 504),
+    "backoff_factor": 2,
+    "retry_after_max": 600,
+    "raise_on_status": False,
+}
 
-_TIMEOUT, _LONGEST_PAUSE, _LARGEST_PAGE = 60, 600, 32 << 20
+_STALLS = 4
+_TIMEOUT, _LARGEST_PAGE = 60, 32 << 20
 _GIVE_CONTACT = "Wikimedia may block clients that name nobody: give an e-mail address as --contact."
-_NETWORK_ERRORS = (
-    urllib.error.URLError,
-    http.client.HTTPException,
-    ConnectionError,
-    TimeoutError,
-    ssl.SSLError,
-)
-_Result = TypeVar("_Result")
+_GO_ON = "Run the command again to go on from here, or name another server with --mirror."
 
 
 @dataclass(frozen=True)
@@ -55,15 +57,16 @@ class Mirror:
         if not (contact.isascii() and contact.isprintable() and contact.strip()):
             raise OptionsError("The contact must be an e-mail address or a URL, in ASCII.")
         self.url = url.rstrip("/")
-        library = f"Python-urllib/{urllib.request.__version__}"  # type: ignore[attr-defined]
-        self._agent = f"topicwalk/{__version__} ({contact}) {library}"
+        self._agent = f"{web.USER_AGENT} ({contact}) urllib3/{version('urllib3')}"
 
     def page(self, path: str) -> bytes | None:
         """A listing or status file, or None if the server has none."""
-        return self._request(path, lambda reply: reply.read(_LARGEST_PAGE))
+        with self._request(path) as reply:
+            return None if reply is None else reply.read(_LARGEST_PAGE)
 
     def size_of(self, path: str) -> int | None:
-        return self._request(path, lambda reply: int(reply.headers["Content-Length"] or 0), "HEAD")
+        with self._request(path, "HEAD") as reply:
+            return None if reply is None else int(reply.headers.get("Content-Length") or 0)
 
     def download(self, files: list[RemoteFile], folder: Path, report: Report) -> list[Path]:
         """Fetch what `folder` still lacks. A file gets its name only once it has been checked."""
@@ -91,13 +94,7 @@ class Mirror:
         part = folder / f"{file.name}.part"
         part.touch()
         for _ in range(2):  # What an earlier run left may be the damaged part.
-            if _size(part) < file.size and not self._request(
-                file.path,
-                lambda reply: _save(reply, part, file.size, advance),
-                resuming=part,
-                advance=advance,
-            ):
-                raise ServiceError(f"{self.url} lists {file.name} but does not have it.")
+            self._fill(file, part, advance)
             with part.open("rb") as content:
                 if hashlib.file_digest(content, file.algorithm).hexdigest() == file.checksum:
                     part.rename(folder / file.name)
@@ -109,62 +106,68 @@ class Mirror:
             "Try again later, or name another server with --mirror."
         )
 
+    def _fill(self, file: RemoteFile, part: Path, advance: Callable[[int], None]) -> None:
+        """A transfer that breaks goes on where it stopped, as long as each one gets further."""
+        most, stalls = 0, 0
+        while (have := _size(part)) < file.size:
+            most, stalls = max(most, have), 0 if have > most else stalls + 1
+            if stalls > _STALLS:
+                raise ServiceError(f"{file.name} from {self.url} keeps breaking off. {_GO_ON}")
+            with self._request(file.path, start=have, tick=advance) as reply:
+                if reply is None:
+                    raise ServiceError(f"{self.url} lists {file.name} but does not have it.")
+                # A server that ignores Range starts over, and so do we.
+                with (
+                    part.open("ab" if reply.status == 206 else "wb") as out,
+                    suppress(web.HTTPError),
+                ):
+                    while block := reply.read1(min(1 << 20, file.size - out.tell())):
+                        out.write(block)
+                        advance(len(block))
+
+    @contextmanager
     def _request(
         self,
         path: str,
-        use: Callable[[Any], _Result],
         method: str = "GET",
-        resuming: Path | None = None,
-        advance: Callable[[int], None] = lambda size: None,
-    ) -> _Result | None:
+        start: int = 0,
+        tick: Callable[[int], None] = lambda size: None,
+    ) -> Iterator[web.Response | None]:
         url = f"{self.url}/{quote(path.lstrip('/'))}"
-        pauses, most = iter(PAUSES), 0
-        while True:
-            have = _size(resuming) if resuming else 0
-            headers = {"User-Agent": self._agent} | ({"Range": f"bytes={have}-"} if have else {})
-            request = urllib.request.Request(url, headers=headers, method=method)
-            try:
-                with urllib.request.urlopen(request, timeout=_TIMEOUT) as reply:
-                    return use(reply)
-            except urllib.error.HTTPError as error:
-                error.close()
-                if error.code == 404:
-                    return None
-                if method == "HEAD" and error.code in (405, 501):  # GET has the same headers.
-                    return self._request(path, use)
-                if error.code < 500 and error.code not in (408, 429):
-                    remedy = _GIVE_CONTACT if error.code in (401, 403) else "Try another --mirror."
-                    raise ServiceError(f"{url} was refused: {error}. {remedy}") from error
-                failure, asked = str(error), error.headers.get("Retry-After", "")
-            except _NETWORK_ERRORS as error:
-                failure, asked = str(getattr(error, "reason", error)), ""
-            if resuming and _size(resuming) > most:
-                pauses, most = iter(PAUSES), _size(resuming)
-            if (pause := next(pauses, None)) is None:
-                raise ServiceError(
-                    f"Cannot fetch {url}: {failure}. Run the command again to go on from here, "
-                    "or name another server with --mirror."
-                )
-            _wait(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause, advance)
+        headers = {"User-Agent": self._agent} | ({"Range": f"bytes={start}-"} if start else {})
+        settings: dict[str, Any] = {"preload_content": False, "decode_content": False}
+        settings |= {"headers": headers, "timeout": _TIMEOUT, "retries": _interruptible(tick)}
+        try:
+            reply = web.request(method, url, **settings)
+            if method == "HEAD" and reply.status in (405, 501):  # GET has the same headers.
+                reply.close()
+                reply = web.request("GET", url, **settings)
+            with closing(reply):
+                failure = f"HTTP {reply.status} {reply.reason}"
+                if reply.status >= 500 or reply.status in (408, 429):
+                    raise ServiceError(f"Cannot fetch {url}: {failure}. {_GO_ON}")
+                if reply.status >= 300 and reply.status != 404:
+                    remedy = (
+                        _GIVE_CONTACT if reply.status in (401, 403) else "Try another --mirror."
+                    )
+                    raise ServiceError(f"{url} was refused: {failure}. {remedy}")
+                yield None if reply.status == 404 else reply
+        except web.HTTPError as error:
+            raise ServiceError(f"Cannot fetch {url}: {web.reason(error)}. {_GO_ON}") from error
 
 
-def _save(reply: Any, part: Path, size: int, advance: Callable[[int], None]) -> bool:
-    """A server that ignores Range starts over, and so do we."""
-    with part.open("ab" if reply.status == 206 else "wb") as out:
-        while out.tell() < size:
-            block = reply.read1(min(1 << 20, size - out.tell()))
-            if not block:
-                raise ConnectionError("the connection closed early")
-            out.write(block)
-            advance(len(block))
-    return True
+def _interruptible(tick: Callable[[int], None]) -> urllib3.Retry:
+    """`RETRIES`, for a thread: `tick` raises after Ctrl-C, which a long pause must not outlast."""
 
+    class Retries(urllib3.Retry):
+        def sleep(self, response: web.Response | None = None) -> None:
+            asked = None if response is None else self.get_retry_after(response)
+            until = time.monotonic() + (self.get_backoff_time() if asked is None else asked)
+            while (left := until - time.monotonic()) > 0:
+                tick(0)
+                time.sleep(min(left, 0.5))
 
-def _wait(seconds: float, advance: Callable[[int], None]) -> None:
-    until = time.monotonic() + seconds
-    while (left := until - time.monotonic()) > 0:
-        advance(0)  # Raises after Ctrl-C.
-        time.sleep(min(left, 0.5))
+    return Retries(**RETRIES)
 
 
 def _size(path: Path) -> int:
