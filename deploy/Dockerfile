@@ -9,6 +9,8 @@ RUN python -m venv /opt/topicwalk && /opt/topicwalk/bin/pip install --no-cache-d
 FROM python:3.11-slim
 COPY --from=build /opt/topicwalk /opt/topicwalk
 COPY deploy/fetch_spotlight_model.py /usr/local/bin/
+RUN apt-get update && apt-get install -y --no-install-recommends libarchive-tools \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --home-dir /data topicwalk \
     && install -d -o topicwalk -g topicwalk /data /models
 ENV PATH=/opt/topicwalk/bin:$PATH

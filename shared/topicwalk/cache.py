@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from topicwalk import __version__
+from topicwalk.files.drafts import publish
 from topicwalk.home import home
 
 MAX_BYTES = 4 << 30
@@ -24,7 +25,7 @@ def cached_file(key: str, write: Callable[[Path], None]) -> Path:
         if not path.exists():
             draft = folder / f"{name[:2]}.draft"
             write(draft)
-            draft.replace(path)
+            publish(draft, path)
             _evict(folder, keep=path)
         os.utime(path)
     return path

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topicwalk.articles import read_pages
-from topicwalk.articles.pages import category_name, to_page
+from topicwalk.articles.pages import to_page
 from topicwalk.articles.reading import read_labelled
 from topicwalk.errors import InputError
+from topicwalk.titles import category_title
 
 CLEAN = ["Alumni of Trinity College, Dublin", "Cafés"]
 
@@ -35,7 +36,7 @@ def test_categories_as_people_write_them(value):
 
 @given(st.lists(st.text("ab _:|\t\u00a0é", max_size=6), max_size=4))
 def test_the_quick_path_equals_the_careful_one(names):
-    expected = list(dict.fromkeys(filter(None, map(category_name, names))))
+    expected = list(dict.fromkeys(filter(None, map(category_title, names))))
     assert to_page({"categories": names}, 1).categories == expected
 
 

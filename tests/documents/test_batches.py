@@ -80,12 +80,19 @@ def test_resuming_a_plain_file_does_not_read_it_again(name):
     assert sum(sizes) < 2_000_000
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv", "Posts.xml", "a.parquet"])
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "Posts.xml", "a.parquet"])
 def test_a_document_past_the_limit_is_one_error_row(name, monkeypatch, small_blocks):
     monkeypatch.setattr(limits, "MAX_DOCUMENT_BYTES", 1000)
     texts = [text for _, text in read(name, files(["a", "x" * 5000, "y" * 900])[name])]
     assert (texts[0], texts[2]) == ("a", "y" * 900)
     assert "larger than the limit" in texts[1]
+
+
+@pytest.mark.parametrize("size", [1100, 50_000])
+def test_an_item_of_an_array_past_the_limit_stops_the_run(size, monkeypatch, small_blocks):
+    monkeypatch.setattr(limits, "MAX_DOCUMENT_BYTES", 1000)
+    with pytest.raises(InputError, match="item 2: larger than the limit"):
+        read("a.json", json.dumps(["a", "x" * size]))
 
 
 def test_documents_of_ten_megabytes_pass():

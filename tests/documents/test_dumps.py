@@ -36,8 +36,14 @@ def test_title_and_body_without_markup():
     assert (batch.kept, batch.errors) == ({"tags": ["<ale>", None, None]}, {})
 
 
+def test_posts_that_are_cut_off_between_rows_are_an_error():
+    with pytest.raises(InputError, match="cut off"):
+        read("Posts.xml", posts('<row Id="1" Body="fine" />')[:-8])
+    assert read("Posts.xml", "<posts />") == []
+
+
 def test_a_broken_row_costs_no_other():
-    data = posts('<row Id="1" Body="open />', '<row Id="2" Body="fine" />', '<row Id="3" Bo')[:-10]
+    data = posts('<row Id="1" Body="open />', '<row Id="2" Body="fine" />', '<row Id="3" Bo')
     assert read("Posts.xml", data) == [
         ("1", "error: row 1: the <row> is cut off or malformed"),
         ("2", "fine"),
@@ -66,7 +72,11 @@ def test_escaping_is_undone_whatever_the_blocks(pairs, block):
 )
 def test_any_soup_gives_at_most_a_row_for_each_tag(parts):
     soup = "".join(parts)
-    assert 1 <= len(read("Posts.xml", '<posts><row Body=""/>' + soup)) <= 1 + soup.count("<row")
+    assert (
+        1
+        <= len(read("Posts.xml", '<posts><row Body=""/>' + soup + "</posts>"))
+        <= 1 + soup.count("<row")
+    )
 
 
 @pytest.mark.parametrize("root", ["posts", "mediawiki"])

@@ -18,7 +18,7 @@ CLEAN = [(row[0], row[1]) for row in ROWS]
 SHAPES = {
     "clean": [HEADER, *ROWS],
     "title": [["Comments"], [], HEADER, *ROWS],
-    "details": [["Description", "May", "x"], ["Author", "Kim", "y"], HEADER, *ROWS],
+    "details": [["Exported", "May", "x"], ["Author", "Kim", "y"], HEADER, *ROWS],
     "groups": [["Post", "", "Time"], HEADER, *ROWS],
     "empty rows": [[], HEADER, ROWS[0], [], ["", " ", ""], *ROWS[1:], ["", "", ""]],
     "names": [[" ID", "Text ", "YEAR"], *ROWS],
@@ -64,30 +64,46 @@ def test_an_accent_far_down_and_a_stray_byte():
     assert [text for _, text in read("a.csv", data)[-2:]] == ["café", "naïve ÿ"]
 
 
-def test_another_alphabet_needs_its_encoding_named():
-    data = "text\nСуд оставил договор в силе".encode("cp1251")
-    with pytest.raises(InputError, match="--encoding"):
-        read("a.csv", data)
-    assert read("a.csv", data, encoding="cp1251") == [("1", "Суд оставил договор в силе")]
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Суд оставил договор в силе", "cp1251"),
+        ("Piłkarze wygrali wczoraj finał mistrzostw świata", "cp1250"),
+        ("裁判所は条約を支持すると発表した", "shift_jis"),
+        ("The court upheld the treaty", "utf-16-le"),
+    ],
+)
+def test_an_encoding_is_detected_or_named(text, encoding):
+    data = f"id;text\n1;{text}".encode(encoding)
+    assert read("a.csv", data) == read("a.csv", data, encoding=encoding) == [("1", text)]
 
 
-def test_a_stray_quote_costs_no_other_row():
-    data = 'id,text\n1,"open, never closed\n2,fine\n3,"quoted, fine"\n4,too,many\n5,"Hi" she said\n'
-    rows = read("a.csv", data)
-    assert rows[0] == ("1", "open, never closed")
-    assert rows[1:3] == [("2", "fine"), ("3", "quoted, fine")]
-    assert rows[3][1].startswith("error: line 5: 3 cells under a header of 2")
-    assert rows[4] == ("5", '"Hi" she said')
-    assert read("a.csv", 'id,text,n\n1,"a,b,c\n2,fine,1')[0][1].startswith("error: line 2: a quote")
+def test_a_stray_byte_does_not_garble_the_utf8_around_it():
+    data = "text\nnaïve “café”\n".encode() + b"caf\xe9"
+    assert read("a.csv", data) == [("1", "naïve “café”"), ("2", "café")]
+
+
+def test_a_bad_line_is_an_error_row_and_an_open_quote_stops_the_run():
+    rows = read("a.csv", 'id,text\n1,"Hi" she said\n2,too,many\n3,"quoted, fine"\n')
+    assert rows[0][1].startswith("error: line 2: a quote")
+    assert rows[1][1].startswith("error: line 3: 3 cells under a header of 2")
+    assert rows[2] == ("3", "quoted, fine")
+    with pytest.raises(InputError, match="line 3: a quote is not closed"):
+        read("a.csv", 'id,text\n1,fine\n2,"open\n3,swallowed\n')
 
 
 def test_tsv_without_quoting():
     data = 'id\ttext\n1\t"so it starts\n2\tgoes on\n3\tand ends"\n'
-    assert read("a.tsv", data) == [("1", '"so it starts'), ("2", "goes on"), ("3", 'and ends"')]
+    rows = [("1", '"so it starts'), ("2", "goes on"), ("3", 'and ends"')]
+    assert read("a.tsv", data, format="tsv") == rows
+    assert read("a.tsv", data.replace('ends"', '"ends"'))[:2] == rows[:2]
+    assert len(read("a.tsv", data, format="csv")) == 1
+    with pytest.raises(InputError, match=r"a row each, or one row.*--input-format"):
+        read("a.tsv", data)
 
 
 def test_quotes_that_never_close_are_not_read_over_and_over():
-    with pytest.raises(InputError, match="as on many lines"):
+    with pytest.raises(InputError, match="line 2: a quote is not closed"):
         read("a.csv", "id,text\n" + 'x","\n' * 100_000)
 
 
@@ -127,7 +143,7 @@ def test_columns_are_found(data, expected):
     [
         ("id,title,body\n1,a,b", {}, "could be in 'title', 'body'.*'id', 'title', 'body'"),
         ("id,year\n1,2020", {}, "no text column.*'id', 'year'"),
-        ("1,one two three four\n2,five six seven eight", {}, "looks like data"),
+        ("1,one two three four\n2,five six seven eight", {}, "header or data.*--no-header"),
         ("uid,uuid,text\n1,2,a", {}, "--id-field"),
         ("text,text\na,b", {}, "two columns"),
         ("id,text\n1,a", {"keep": ["year"]}, "no column 'year' for --keep.*'id', 'text'"),

@@ -48,7 +48,8 @@ def test_drop_watch_download_and_delete(page):
 
     name, lines = download(page, "CSV")
     assert name == "notes-topics.csv"
-    rows = [(row["id"], row["topic_1"]) for row in csv.DictReader(lines)]
+    assert lines[0].startswith("\ufeffid,")  # The mark by which Excel knows UTF-8.
+    rows = [(row["\ufeffid"], row["topic_1"]) for row in csv.DictReader(lines)]
     assert rows == [("01", "Law"), ("02", "Music"), ("03", "Music"), ("04", "")]
 
     address = page.url

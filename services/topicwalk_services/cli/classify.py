@@ -33,7 +33,10 @@ InputFormatOption = Annotated[
     _input("csv, jsonl, text and so on, where the file's name does not say.", metavar="FORMAT"),
 ]
 EncodingOption = Annotated[
-    str | None, _input("For text that is not Unicode or Windows-1252.", metavar="NAME")
+    str | None, _input("Such as cp1251, in place of the one that is detected.", metavar="NAME")
+]
+NoHeaderOption = Annotated[
+    bool, _input("The table has no header: its columns are 1, 2 and so on.", "--no-header")
 ]
 SheetOption = Annotated[str | None, _input("The sheet of a workbook.", metavar="NAME")]
 KeepOption = Annotated[
@@ -63,6 +66,7 @@ def classify(
     input_format: InputFormatOption = None,
     encoding: EncodingOption = None,
     sheet: SheetOption = None,
+    no_header: NoHeaderOption = False,
     output: Annotated[
         Path | None,
         _output(
@@ -100,9 +104,10 @@ def classify(
             format=cast(Any, input_format),
             encoding=encoding,
             sheet=sheet,
+            no_header=no_header,
         )
         asked.sources = sources_of(inputs or [], output)
-    elif inputs or text_field or id_field or keep or lines:
+    elif inputs or text_field or id_field or keep or lines or no_header:
         raise OptionsError("--text takes the place of files and their options: give one of the two")
     else:
         asked.texts = text

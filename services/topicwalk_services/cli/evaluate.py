@@ -47,6 +47,7 @@ def evaluate(
     input_format: classify.InputFormatOption = None,
     encoding: classify.EncodingOption = None,
     sheet: classify.SheetOption = None,
+    no_header: classify.NoHeaderOption = False,
     mistakes: Annotated[
         int, typer.Option(metavar="N", help="How many of the worst mistakes to show.")
     ] = 10,
@@ -77,6 +78,7 @@ def evaluate(
         format=input_format,  # type: ignore[arg-type]
         encoding=encoding,
         sheet=sheet,
+        no_header=no_header,
     )
     sources = sources_of(inputs, write_sheet)
     result: Any

@@ -10,7 +10,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from topicwalk.evaluation.metrics import NO_ANSWER, Scores
+from topicwalk.evaluation.metrics import NO_ANSWER
+from topicwalk.measures import Measures
 from topicwalk_services.cli.classify_view import share_bar, topic_tree
 from topicwalk_services.cli.common import console, printable
 from topicwalk_services.cli.tables import plain_table
@@ -29,7 +30,7 @@ def _section(title: str, *parts: RenderableType) -> None:
         console().print(part)
 
 
-def _figures(scores: Scores) -> list[str]:
+def _figures(scores: Measures) -> list[str]:
     return [f"{value:.3f}" for value in (scores.precision, scores.recall, scores.f1)]
 
 

@@ -120,6 +120,7 @@ def submit(
     input_format: flags.InputFormatOption = None,
     encoding: flags.EncodingOption = None,
     sheet: flags.SheetOption = None,
+    no_header: flags.NoHeaderOption = False,
     keep: flags.KeepOption = None,
     as_json: JsonOption = False,
     url: UrlOption = DEFAULT_URL,
@@ -132,7 +133,7 @@ def submit(
     output_format, client = _format(output), Client(url)
     asked: dict[str, Any] = {"kind": kind, "source": source, "model": model, "keep": keep}
     asked |= {"text_field": text_field, "id_field": id_field, "lines": lines, "sheet": sheet}
-    asked |= {"input_format": input_format, "encoding": encoding}
+    asked |= {"input_format": input_format, "encoding": encoding, "no_header": no_header}
     asked = {name: value for name, value in asked.items() if value}
     for name, value in asdict(options).items():  # The defaults are the gateway's, for each kind.
         if getattr(context.get_parameter_source(name), "name", None) != "DEFAULT":

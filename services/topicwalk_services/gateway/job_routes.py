@@ -1,6 +1,7 @@
 """The routes of jobs that exist."""
 
 import asyncio
+import codecs
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -91,6 +92,8 @@ def _blocks(coordinator: Coordinator, job: Job, query: ResultsQuery) -> Iterator
     if query.format == "jsonl":
         yield from lines
     else:
+        if query.bom and query.format in ("csv", "tsv"):
+            yield codecs.BOM_UTF8
         yield from convert(lines, query.format, kinds.layout_of(record))
 
 

@@ -33,7 +33,7 @@ def _options_model(kind: str) -> type[Request]:
 
 OPTIONS = {kind: _options_model(kind) for kind in kinds.OPTIONS}
 LIST_FIELDS = ("topic", "text_field", "keep")
-SWITCHES = ("explain", "check", "lines", "partial")
+SWITCHES = ("explain", "check", "lines", "no_header", "partial", "bom")
 
 
 class Reading(Request):
@@ -44,6 +44,7 @@ class Reading(Request):
     input_format: Format | None = None
     encoding: str | None = None
     sheet: str | None = None
+    no_header: bool = False
 
     def options(self) -> ReadOptions:
         return ReadOptions(
@@ -54,6 +55,7 @@ class Reading(Request):
             self.input_format,
             self.encoding,
             self.sheet,
+            self.no_header,
         )
 
 
@@ -81,6 +83,7 @@ class ResultsQuery(Request):
     offset: int = Field(0, ge=0)
     limit: int | None = Field(None, ge=0)
     partial: bool = Field(False, description="Give the rows that there are so far.")
+    bom: bool = Field(False, description="Start CSV or TSV with a byte-order mark, for Excel.")
 
 
 class TopicsQuery(Request):

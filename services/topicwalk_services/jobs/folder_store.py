@@ -11,6 +11,7 @@ from stat import S_ISREG
 from typing import BinaryIO
 
 from topicwalk.errors import ServiceError
+from topicwalk.files.drafts import publish
 from topicwalk_services.jobs.records import File
 
 _NO_SUCH_FILE = {errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP}
@@ -74,16 +75,9 @@ class FolderStore:
         try:
             with draft.open("wb") as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
-            (os.link if once else os.replace)(draft, path)
+            publish(draft, path, once)
         finally:
             draft.unlink(missing_ok=True)
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
     def _path_in_new_folder(self, key: str) -> Path:
         path = self._root / key

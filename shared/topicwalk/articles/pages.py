@@ -3,7 +3,6 @@
 import ast
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
@@ -12,6 +11,7 @@ from typing import Any
 import msgspec
 
 from topicwalk.errors import InputError, OptionsError
+from topicwalk.titles import category_title
 
 MAX_TOP = 1_000
 MAX_LISTED = 5_000
@@ -27,7 +27,6 @@ _FIELDS = {
     "text": ("text",),
 }
 _SEPARATOR = re.compile(r"[|;\r\n]")
-_PREFIX = re.compile(r"^category ?: ?", re.IGNORECASE)
 
 
 class Page(msgspec.Struct, gc=False):
@@ -177,13 +176,8 @@ def _categories(names: list[Any]) -> list[str]:
         whole = "_"
     odd = "_" in whole or ":" in whole or "  " in whole or " |" in whole or "| " in whole
     if odd or not whole.isascii() or not whole.isprintable() or whole != whole.strip():
-        return _distinct(map(category_name, names))
+        return _distinct(map(category_title, names))
     return _distinct(names)
-
-
-def category_name(name: str) -> str:
-    spaced = " ".join(name.replace("_", " ").split())
-    return _PREFIX.sub("", unicodedata.normalize("NFC", spaced))
 
 
 def _ene_ids(value: Any) -> Iterator[str]:

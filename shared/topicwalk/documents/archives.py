@@ -1,14 +1,24 @@
 """From one input to the plain files inside it, through compression and archives."""
 
-from collections.abc import Generator
-from contextlib import closing
+import re
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 from topicwalk.documents.inputs import wanted
 from topicwalk.errors import InputError, LimitError
+from topicwalk.extras import require
 from topicwalk.files import limits
 from topicwalk.files.compression import compression_of, decompressor, inner_name, unpacked
-from topicwalk.files.streams import buffered, damaged, head_of, random_access
+from topicwalk.files.streams import (
+    BLOCK_BYTES,
+    Pulled,
+    at_most,
+    buffered,
+    damaged,
+    head_of,
+    random_access,
+)
 
 _OFFICE_PARTS = {
     "word/document.xml": "docx",
@@ -19,7 +29,10 @@ _OFFICE_PARTS = {
 
 
 class File(NamedTuple):
-    """`alone` says that no other file shares its archive. `format` is set if already certain."""
+    """`alone` says that no other file shares its archive. `format` is set if already certain.
+
+    `stream` is an `InputError` for a member that has no content.
+    """
 
     name: str
     stream: Any
@@ -52,10 +65,10 @@ def unpack(file: File, expansion: limits.Expansion, depth: int = 0) -> Members:
         return
     with closing(members):
         for member in members:
-            if member.format:
+            if member.format or isinstance(member.stream, InputError):
                 yield member
             else:
-                stream = buffered(unpacked(member.stream, kind, count=expansion.add))
+                stream = buffered(unpacked(member.stream, kind, expansion=expansion))
                 yield from unpack(member._replace(stream=stream), expansion, depth + 1)
 
 
@@ -94,22 +107,66 @@ def _zip(file: File) -> Members:
 
 
 def _seven_zip(file: File) -> Members:
-    from topicwalk.documents.seven_zip import SevenZip
+    libarchive = require("libarchive", "documents")
+    with random_access(file.stream) as data, _seven_zip_faults():
+        with libarchive.stream_reader(data, "7zip", block_size=BLOCK_BYTES) as archive:
+            names = set(_documents([entry.pathname for entry in archive if not entry.isdir]))
+        data.seek(0)
+        with libarchive.stream_reader(data, "7zip", block_size=BLOCK_BYTES) as archive:
+            for entry in archive:
+                if entry.pathname in names:
+                    content = _link(entry.linkpath) if entry.issym else _unpacking(entry)
+                    yield _member(file, entry.pathname, content, len(names) == 1)
 
-    with random_access(file.stream) as data, SevenZip(data) as archive:
-        names = _documents(archive.names())
-        with closing(archive.extract(names)) as contents:
-            for name, content in contents:
-                yield _member(file, name, content, len(names) == 1)
+
+def _unpacking(entry: Any) -> Pulled:
+    blocks = entry.get_blocks(BLOCK_BYTES)
+
+    def read(_: int) -> bytes:
+        with _seven_zip_faults():
+            return next(blocks, b"")
+
+    return Pulled(at_most(read))
+
+
+@contextmanager
+def _seven_zip_faults() -> Iterator[None]:
+    with damaged("7z archive"):
+        try:
+            yield
+        except Exception as error:
+            if re.search("encrypted|crypto", getattr(error, "msg", None) or "", re.IGNORECASE):
+                raise InputError("the 7z archive needs a password; unpack it first") from None
+            raise
 
 
 def _tar(file: File) -> Members:
     import tarfile
 
-    with damaged("tar archive"), tarfile.open(fileobj=file.stream, mode="r|") as archive:
-        for entry in archive:
-            if entry.isfile() and wanted([entry.name]) and (content := archive.extractfile(entry)):
+    class Entry(tarfile.TarInfo):
+        @classmethod
+        def frombuf(cls, buffer: Any, *rest: Any) -> Any:
+            """tarfile would take a header that is cut off or damaged for the archive's end."""
+            try:
+                return super().frombuf(buffer, *rest)
+            except tarfile.HeaderError as error:
+                raise (error if buffer == bytes(512) else OSError(error)) from None
+
+    with (
+        damaged("tar archive"),
+        tarfile.open(fileobj=file.stream, mode="r|", tarinfo=Entry) as archive,
+    ):
+        while entry := archive.next():
+            archive.members.clear()  # type: ignore[attr-defined]
+            if (entry.isfile() or entry.islnk() or entry.issym()) and wanted([entry.name]):
+                content = archive.extractfile(entry) if entry.isfile() else _link(entry.linkname)
                 yield _member(file, entry.name, content, alone=False)
+    while file.stream.read(BLOCK_BYTES):  # A compressed file's checksum comes last.
+        pass
+
+
+def _link(target: str) -> InputError:
+    return InputError(f"this is a link to {target}, which is not followed inside an archive")
 
 
 def _documents(names: list[str]) -> list[str]:

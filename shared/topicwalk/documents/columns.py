@@ -1,6 +1,8 @@
 """Which columns hold the text and the id."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import msgspec
 
@@ -17,6 +19,7 @@ TEXT_NAMES = frozenset(
 ID_NAMES = frozenset({"id", "uid", "uuid", "guid", "identifier", "pageid", "rowid", "recordid"})
 _SAMPLE = 200
 _LISTED = 40
+_VALUE = re.compile(r"[\W\d]*\d[\W\dTZ]*(?:[AP]M)?|\S+@\S+|\S+://\S+")
 
 
 class Fields(msgspec.Struct, frozen=True):
@@ -56,6 +59,17 @@ def is_number(cell: str) -> bool:
     return cell.strip().lstrip("+-").replace(".", "").replace(",", "").isdigit()
 
 
+def is_value(cell: str) -> bool:
+    """A number, date or address, which is seldom the name of a column."""
+    return _VALUE.fullmatch(cell[:100].strip()) is not None
+
+
+def is_prose(values: Iterable[Any]) -> bool:
+    texts = [value[:200] for value in values if isinstance(value, str) and value]
+    words = sum(word[0].isalpha() for text in texts for word in text.split())
+    return words > 3 * len(texts)
+
+
 def choose_fields(sample: Records, options: ReadOptions, note: Callable[[str], None]) -> Fields:
     """Follow the options, and find what they leave open. Doubt is an error, never a guess."""
     if sample.text_fields and sample.columns == ["id", "text"]:  # Not a table.
@@ -77,8 +91,9 @@ def _named(sample: Records, name: str, option: str) -> str:
         nested = any(isinstance(row.get(outer or ""), dict) for row in sample.rows)
         if nested or (option == "--keep" and name == FILE_COLUMN):
             return name
+        hint = "; --no-header numbers them" * (name.isdigit() and sample.has_header)
         raise InputError(
-            f"no column {name!r} for {option}; the columns are {listing(sample.columns)}"
+            f"no column {name!r} for {option}; the columns are {listing(sample.columns)}{hint}"
         )
     _check_unique(sample, column)
     return column
@@ -94,34 +109,42 @@ def _text_column(sample: Records, note: Callable[[str], None]) -> str:
         _check_unique(sample, column)
         return column
     columns = listing(sample.columns)
-    candidates = [
-        name for name in sample.columns if fold(name) in TEXT_NAMES or _holds_prose(sample, name)
-    ]
+    candidates = text_candidates(sample)
     if len(candidates) > 1:
         raise InputError(
             f"the text could be in {listing(candidates)}: choose with --text-field, and repeat it "
             f"to join several; the columns are {columns}"
         )
+    if not candidates and sample.columns == ["1"]:  # All that a table without a header has.
+        return "1"
     if not candidates:
         raise InputError(f"no text column: name it with --text-field; the columns are {columns}")
-    if fold(candidates[0]) not in TEXT_NAMES and _is_data(sample.columns):
+    if sample.has_header and _header_is_data(sample, candidates[0]):
         raise InputError(
-            f"the first row looks like data, not like names of columns: {columns}; add a header, "
-            "name the column with --text-field, or use --lines for a text on each line"
+            f"the first row could be a header or data: {columns}; if it is the header, name the "
+            "text's column with --text-field, and if not, add --no-header"
         )
     note(f"the text is taken from the column {candidates[0]!r}")
     return candidates[0]
 
 
-def _is_data(names: Sequence[str]) -> bool:
-    return any(is_number(name) or len(name.split()) > 2 for name in names)
+def _header_is_data(sample: Records, text: str) -> bool:
+    """A name above numbers, dates or addresses proves a header, even if it asks long questions."""
+    if fold(text) in TEXT_NAMES:
+        return False
+    cells = {name: list(filter(None, _sample(sample, name))) for name in sample.columns}
+    if any(is_value(name) or name in cells[name] for name in cells):
+        return True
+    proven = any(column and all(map(is_value, column)) for column in cells.values())
+    return len(text.split()) > 2 and not proven
 
 
-def _holds_prose(sample: Records, column: str) -> bool:
-    values = [row.get(column) for row in sample.rows[:_SAMPLE]]
-    texts = [value[:200] for value in values if isinstance(value, str) and value]
-    words = sum(word[0].isalpha() for text in texts for word in text.split())
-    return bool(texts) and words > 3 * len(texts)
+def _sample(sample: Records, column: str) -> list[Any]:
+    return [row.get(column) for row in sample.rows[:_SAMPLE]]
+
+
+def text_candidates(sample: Records) -> list[str]:
+    return [n for n in sample.columns if fold(n) in TEXT_NAMES or is_prose(_sample(sample, n))]
 
 
 def _id_column(sample: Records, text: Sequence[str], note: Callable[[str], None]) -> str | None:

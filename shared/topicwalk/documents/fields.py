@@ -75,7 +75,7 @@ def _join(names: tuple[str, ...], values: tuple[Any, ...]) -> str:
         if isinstance(value, str):
             if value:
                 parts.append(value)
-        elif value is not None and value is not _ABSENT:
+        elif value is not None and value is not _ABSENT and value == value:  # NaN is pandas' null.
             raise _BadValue(f"the field {names[values.index(value)]!r} is not text")
     if not parts and all(value is _ABSENT for value in values):
         raise _BadValue(f"no field {' or '.join(map(repr, names))}")

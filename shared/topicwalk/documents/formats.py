@@ -1,29 +1,26 @@
 """Which reader a file needs: by its signature, then its ending, then how its text starts."""
 
 import codecs
-import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
-from itertools import islice
 from pathlib import PurePosixPath
 
-from topicwalk.documents.columns import TEXT_NAMES, fold
+from topicwalk.documents.dialect import find_dialect
 from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.records import Records, Request
 from topicwalk.errors import InputError
 from topicwalk.files.compression import inner_name
-from topicwalk.files.encoding import check_text, decode_part, marked_encoding, text_stream
-from topicwalk.files.streams import head_of
+from topicwalk.files.encoding import text_stream
+from topicwalk.files.streams import head_of, with_whole_lines
 
 # Imported on use: each format brings libraries or kernels of its own.
 _READERS = {
     "jsonl": ("json_rows", "read_json_lines"),
     "json": ("json_rows", "read_json"),
-    "csv": ("delimited", "read_csv"),
-    "tsv": ("delimited", "read_tsv"),
+    "csv": ("delimited", "read_table"),
+    "tsv": ("delimited", "read_table"),
     "parquet": ("parquet", "read_parquet"),
     "xlsx": ("workbook", "read_workbook"),
     "xml": ("xml_dumps", "read_xml"),
@@ -70,11 +67,11 @@ def read(request: Request, known: str | None, web_page: bool) -> Iterator[Record
     if not head and kind not in (None, "text", "markdown", "html"):
         raise InputError("the file is empty")
     if kind not in _BINARY:
-        request = replace(request, stream=text_stream(request.stream, options.encoding))
-        declares = kind == "html" and not options.encoding and not marked_encoding(head)
-        head = head_of(request.stream).removeprefix(codecs.BOM_UTF8)
-        if not (declares and b"charset" in head.lower()):
-            check_text(head, request.note)
+        stream = text_stream(request.stream, options.encoding)
+        if kind in (None, "text", "csv", "tsv"):
+            stream = with_whole_lines(stream)
+        request = replace(request, stream=stream)
+        head = head_of(stream).removeprefix(codecs.BOM_UTF8)
         kind = _text_format(kind, head, options)
     module, function = _READERS[kind]
     return getattr(import_module(f"topicwalk.documents.{module}"), function)(request)
@@ -104,7 +101,9 @@ def _text_format(kind: str | None, head: bytes, options: ReadOptions) -> str:
         return "lines"
     if kind is None and (match := _STARTS.match(head)):
         kind = match.lastgroup
-    if kind is None and (options.text_fields or options.id_field):
+    if (kind is None or (kind == "text" and options.no_header)) and (
+        options.text_fields or options.id_field or options.no_header
+    ):
         return "csv"
     if kind in (None, "text") and not options.format and _starts_as_table(head, options):
         return "csv"
@@ -118,12 +117,10 @@ def _text_format(kind: str | None, head: bytes, options: ReadOptions) -> str:
 
 def _starts_as_table(head: bytes, options: ReadOptions) -> bool:
     """Whether it has a header and even rows, as on a pipe or in Excel's "Unicode Text"."""
-    text = decode_part(head)
-    known = {"id", *TEXT_NAMES, *map(fold, options.text_fields)}
-    for delimiter in ",;\t":
-        rows = filter(None, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-        names, *others = list(islice(rows, 4)) or [[]]
-        even = len(names) > 1 and {len(row) for row in others[:-1] or others} == {len(names)}
-        if even and not known.isdisjoint(map(fold, names)):
-            return True
-    return False
+    try:
+        dialect = find_dialect(head, options)
+    except InputError:
+        return False
+    if dialect is None or dialect.delimiter not in ",;\t":
+        return False
+    return dialect.has_known_name and dialect.even > 0.8

@@ -1,36 +1,42 @@
-"""Finding the header of a table that people made, and matching rows to it."""
+"""The header of a table is its first row, unless that is beyond doubt a title or the like."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from topicwalk.documents.columns import ID_NAMES, TEXT_NAMES, fold, is_number
+from topicwalk.documents.columns import ID_NAMES, TEXT_NAMES, fold, is_value, listing
 from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.records import Records
+from topicwalk.errors import InputError
+from topicwalk.files import limits
 
 SAMPLE_ROWS = 100
 _HEADER_ROWS = 30
-ASKED, _FAMILIAR = 4, 1
+_KNOWN = TEXT_NAMES | ID_NAMES
+_SENTENCE = re.compile(r"(?:\S++\s++){3}.*[^?:)\s]\s*\Z", re.DOTALL)
+
+Rows = Sequence[Sequence[str]]
 
 
 class Header(NamedTuple):
-    """`row` is its index in the sample, and `score` how sure its names make us."""
+    """`end` is the index of the first row below it. `doubt` names a second reading, if any."""
 
-    row: int
+    end: int
     names: list[str]
-    score: int
+    doubt: str = ""
 
     @property
     def columns(self) -> list[str]:
         return [name for name in self.names if name]
 
     def add(self, records: Records, number: int, cells: Sequence[str]) -> None:
-        """Add a row of cells, unless it is empty."""
-        if not any(cell and not cell.isspace() for cell in cells):
+        """A row of empty cells is a blank line, but in a single column it is an empty text."""
+        width = len(self.names)
+        if not (any(map(str.strip, cells)) or len(cells) == width == 1):
             return
         if len(cells) == 1 and cells[0].strip() == "```":  # Copied from a chat with its fence.
             return
-        width = len(self.names)
         row = dict(zip(self.names, cells, strict=False))
         row.pop("", None)
         if len(cells) > width and "".join(cells[width:]).strip():
@@ -40,52 +46,78 @@ class Header(NamedTuple):
             records.add(number, row)
 
 
-def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> Header | None:
-    """The first full row, unless one nearby has names that we know better. None if all is empty.
-
-    That passes over titles, details of an export, and names of groups of columns.
-    """
-    filled = {index: count for index, row in enumerate(rows) if (count := _filled(row))}
+def find_header(rows: Rows, options: ReadOptions) -> Header | None:
+    """None if all is empty."""
+    width = max(map(len, rows), default=0)
+    if width > limits.MAX_COLUMNS:
+        raise InputError(limits.TOO_WIDE)
+    filled = {at: n for at, row in enumerate(rows) if (n := sum(map(bool, map(str.strip, row))))}
     if not filled:
         return None
+    if options.no_header:
+        return Header(0, [str(number) for number in range(1, width + 1)])
+    asked = {fold(name) for name in options.text_fields}
+    named = [at for at in list(filled)[:_HEADER_ROWS] if asked & set(map(fold, rows[at]))]
+    if named:  # A title may be the name of a column too.
+        row, rival = next((at for at in named if _is_under_title(rows, named[0], at)), named[0]), 0
+    else:
+        row, rival = _readings(rows, filled)
+    doubt = (
+        f"the header could be row {row + 1} ({listing(rows[row])}) or row {rival + 1} "
+        f"({listing(rows[rival])}): name the text's column with --text-field"
+    )
+    return Header(row + 1, _names(rows[row]), doubt if rival else "")
+
+
+def _is_under_title(rows: Rows, title: int, at: int) -> bool:
+    counts = [sum(map(bool, rows[index])) for index in (title, at)]
+    return counts[0] == 1 < counts[1] and _has_only_names(rows[at])
+
+
+def _readings(rows: Rows, filled: dict[int, int]) -> tuple[int, int]:
+    """The header's row, and a later one that could as well be the header, or 0."""
+    first, *later = list(filled)[:_HEADER_ROWS]
     usual = max(Counter(filled.values()).items(), key=lambda item: item[::-1])[0]
-    first_full = next(index for index, count in filled.items() if count >= usual)
-    if any(map(is_number, rows[first_full])):  # Data already: the header has an unnamed column.
-        first_full = max((index for index in filled if index < first_full), default=first_full)
-    scores = {
-        index: _score(rows, index, options, sure=index <= first_full)
-        for index in [first_full, *list(filled)[:_HEADER_ROWS]]
-        if index == first_full or _could_be_header(rows, index, first_full, filled)
-    }
-    best = max(scores, key=lambda index: scores[index])
-    return Header(best, _names(rows[best]), scores[best])
+    full = next(at for at, count in filled.items() if count >= usual)
+    known = {at: _known_names(rows, at) for at in (first, *later)}
+
+    def could_be_header(at: int) -> bool:
+        set_apart, plain = at - 1 not in filled, _has_only_names(rows[at])
+        if at > full:
+            return plain and known[at] + set_apart > 1
+        if at < full:  # Its first column may have no name, as pandas writes an index.
+            return at + 1 == full and not rows[at][0] and (set_apart or filled[at] > filled[first])
+        return plain or (known[at] > 0 and filled[first] == 1) or (set_apart and first < at - 1)
+
+    rival = max(filter(could_be_header, later), key=known.__getitem__, default=None)
+    if rival is None:
+        return first, 0
+    narrow, apart = first < full, rival - 1 not in filled
+    if known[rival] > known[first] and (narrow or (known[rival] > 1 and not known[first])):
+        return rival, 0
+    start = next(column for column, cell in enumerate(rows[rival]) if cell.strip())
+    is_index = start < len(rows[first]) and not rows[first][start].strip()
+    if not (known[rival] or apart) and (known[first] or is_index):
+        return first, 0
+    is_title = narrow and rival <= full and (filled[first] == 1 or apart)
+    return (
+        (rival, 0)
+        if is_title and (known[rival] or _has_only_names(rows[rival]))
+        else (first, rival)
+    )
 
 
-def _filled(row: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+def _has_only_names(row: Sequence[str]) -> bool:
+    return not any(is_value(cell) or _SENTENCE.match(cell[:200]) for cell in row)
 
 
-def _could_be_header(
-    rows: Sequence[Sequence[str]], index: int, first_full: int, filled: dict[int, int]
-) -> bool:
-    if index < first_full:  # A lone word above the table is its title.
-        return filled[index] > 1 or (index + 1 == first_full and len(rows[index]) > 1)
-    set_apart = index - 1 not in filled or filled[index] > filled[first_full]
-    names = {fold(cell) for cell in rows[index]}
-    plain = not names.isdisjoint(ID_NAMES) and not names.isdisjoint(TEXT_NAMES)
-    return (set_apart or plain) and not any(map(is_number, rows[index]))
-
-
-def _score(rows: Sequence[Sequence[str]], index: int, options: ReadOptions, sure: bool) -> int:
-    asked = {fold(name) for name in (*(options.text_fields or ["text"]), options.id_field or "id")}
-    score = 0
-    for column, cell in enumerate(rows[index]):
-        name = fold(cell[:200])
-        if name in asked or name in TEXT_NAMES or name in ID_NAMES:
-            repeats = any(row[column : column + 1] == [cell] for row in rows[index + 1 :])
-            if sure or not repeats:  # What repeats below is a value, such as a type "text".
-                score += ASKED if name in asked else _FAMILIAR
-    return score
+def _known_names(rows: Rows, at: int) -> int:
+    """What repeats in its column is a value, such as a type "text"."""
+    others = [row for row in rows if row != rows[at]]
+    return sum(
+        fold(cell[:200]) in _KNOWN and not any(row[column : column + 1] == [cell] for row in others)
+        for column, cell in enumerate(rows[at])
+    )
 
 
 def _names(cells: Sequence[str]) -> list[str]:

@@ -59,7 +59,7 @@ def list_sources(inputs: Inputs) -> list[Source]:
         if isinstance(item, Source):
             sources.append(item)
         elif os.path.isdir(path := Path(item)):
-            files = list(_files_under(path))
+            files = list(_files_under(path, set()))
             if not files:
                 raise InputError(f"{path}: the folder holds no files")
             sources.extend(map(_local, files))
@@ -70,18 +70,24 @@ def list_sources(inputs: Inputs) -> list[Source]:
     return sources
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
-    for name in wanted(sorted(os.listdir(folder))):
-        path = folder / name
-        if path.is_file():
+def _files_under(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links are followed, but no folder is read twice. A broken link fails when it is opened."""
+    seen.add(folder.resolve())
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be opened: {error.strerror}") from error
+    for path in (folder / name for name in wanted(names)):
+        if os.path.isdir(path):
+            if path.resolve() not in seen:
+                yield from _files_under(path, seen)
+        elif os.path.isfile(path) or not os.path.exists(path):
             yield path
-        elif path.is_dir() and not path.is_symlink():
-            yield from _files_under(path)
 
 
 def _local(path: Path) -> Source:
     name = os.fsencode(path.as_posix()).decode(errors="replace")
-    return Source(name, functools.partial(_open, path), path)
+    return Source(name, functools.partial(_open, path), path if os.path.exists(path) else None)
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -1,26 +1,30 @@
-"""JSON Lines, and JSON of any layout by way of JSON Lines."""
+"""JSON Lines, and JSON of any layout."""
 
+import codecs
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
 import msgspec
 
-from topicwalk.documents.columns import fold
-from topicwalk.documents.records import Position, Records, Request, Row
-from topicwalk.files import limits
+from topicwalk.documents.json_collections import items_of
+from topicwalk.documents.records import Position, Records, Request
+from topicwalk.errors import InputError
+from topicwalk.files import limits, streams
 from topicwalk.files.encoding import decode_part
 from topicwalk.files.streams import blank_lines, blocks, head_of, skip_to, split_lines
 
-_DECODER = msgspec.json.Decoder(dict[str, Any])
-_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*(?://|```)[^\r\n]*)*\s*")
+_FAST = msgspec.json.Decoder(dict[str, Any])
+# Unlike msgspec and ijson, it takes what Python and JavaScript write: NaN and lone surrogates.
+_STANDARD = json.JSONDecoder(strict=False)
+_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*//[^\r\n]*)*\s*")
 _ARRAY_OF_OBJECTS = re.compile(rb"\[\s*\{|\{[ \t]*[\r\n]")
 _SPREAD_OVER_LINES = re.compile(rb"\[|\{[^\r\n]*(?<!\})[\[{,][ \t]*[\r\n]|\{[ \t]*[\r\n]")
+_SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_WRAPPERS = {"documents", "docs", "texts", "data", "rows", "records", "items", "results"}
-_WRAPPERS |= {"articles", "posts", "reviews", "messages", "tweets"}
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def read_json_lines(request: Request) -> Iterator[Records]:
@@ -33,108 +37,141 @@ def read_json(request: Request) -> Iterator[Records]:
 
 def _read(request: Request, spread: re.Pattern[bytes], unwrap: bool) -> Iterator[Records]:
     head = head_of(request.stream)
-    preamble = _PREAMBLE.match(head)
-    first = preamble.end() if preamble else 0
-    if not spread.match(head, first):
-        skip_to(request.stream, request.start.offset)
-        yield from _rows(request.stream.read, request.start, "line", unwrap)
-        return
-    from topicwalk.documents.json_layout import ItemLines
-
-    start = request.start if request.start.offset > first else Position(first)
-    skip_to(request.stream, start.offset)
+    first = preamble.end() if (preamble := _PREAMBLE.match(head)) else 0
     in_array = head[first:].startswith(b"[")
-    lines = ItemLines(request.stream.read, in_array=in_array and start.offset > first)
-    yield from _rows(lines.read, start, "item", unwrap and not in_array)
-    lines.check_end()
-
-
-def _rows(
-    read: Callable[[int], bytes], start: Position, unit: str, unwrap: bool
-) -> Iterator[Records]:
-    passed = start.passed
-    for offset, data, _ in blocks(read, start.offset):
-        records = Records(unit=unit, start=Position(offset, passed))
-        if data is None:
-            passed += 1
-            records.add_error(passed, limits.TOO_LARGE)
-        elif blank := blank_lines(data):
-            passed += blank if unit == "line" else 0
-        else:
-            lines = split_lines(data)
-            if unit == "item":
-                lines = [line for line in lines if not line.isspace()]
-            _decode(lines, passed + 1, records)
-            passed += len(lines)
-        if unwrap:
-            records = _unwrapped(records)
+    if is_spread := spread.match(head, first):
+        start = request.start if request.start.offset > first else Position(first)
+        pieces = _items(request, start, in_array, start.offset > first)
+    else:
+        pieces = _lines(request)
+    if (unwrap or is_spread) and not (in_array or request.start.passed):
+        pieces = _unwrapped(pieces, request)
+    for records in pieces:
         records.columns = list(dict.fromkeys(chain.from_iterable(records.rows)))
         yield records
 
 
-def _decode(lines: list[bytes], first_number: int, records: Records) -> None:
-    rows, numbers, decode = records.rows, records.numbers, _DECODER.decode
-    for number, line in enumerate(lines, first_number):
-        if line.isspace():
-            continue
+def _lines(request: Request) -> Iterator[Records]:
+    skip_to(request.stream, request.start.offset)
+    number, decode = request.start.passed, _FAST.decode
+    for offset, data, _ in blocks(request.stream.read, request.start.offset):
+        records = Records(start=Position(offset, number))
+        if data is None:
+            number += 1
+            records.add_error(number, limits.TOO_LARGE)
+        elif blank := blank_lines(data):
+            number += blank
+        else:
+            rows, numbers = records.rows, records.numbers
+            for number, line in enumerate(split_lines(data), number + 1):  # noqa: B020
+                try:
+                    rows.append(decode(line))
+                    numbers.append(number)
+                except (ValueError, RecursionError):
+                    _add_line(records, number, decode_part(line).strip("\ufeff\x1a\x1e \t\r\n"))
+        yield records
+
+
+def _add_line(records: Records, number: int, text: str) -> None:
+    if text and not text.startswith("//"):
         try:
-            rows.append(decode(line))
-            numbers.append(number)
-        except (ValueError, RecursionError):
-            _decode_leniently(line, number, records)
+            _add(records, number, _valid(_STANDARD.decode(text), text))
+        except json.JSONDecodeError as error:
+            records.add_error(number, f"{_problem(error)} at character {error.pos + 1})")
+        except (ValueError, RecursionError) as error:
+            records.add_error(number, _problem(error))
 
 
-def _decode_leniently(line: bytes, number: int, records: Records) -> None:
-    """What programs and people write although JSON forbids it: NaN, lone surrogates, comments."""
-    text = decode_part(line).strip("\ufeff\x1a\x1e \t\r\n").removesuffix(",")
-    if not text or text.startswith(("//", "```")):
-        return
-    if text.endswith("}"):
-        text = text[:-1].rstrip().removesuffix(",") + "}"
-    try:
-        value = json.loads(text, strict=False)
-        if "\\ud" in text.lower():
-            value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
-    except RecursionError:
-        records.add_error(number, "the JSON is nested too deeply")
-    except json.JSONDecodeError as error:
-        problem = error.msg.removesuffix(" at")
-        records.add_error(number, f"not valid JSON ({problem} at character {error.pos + 1})")
-    except ValueError:
-        records.add_error(number, "a number has too many digits; put it in quotes")
-    else:
-        _add(value, number, records)
+def _items(request: Request, start: Position, is_array: bool, resumed: bool) -> Iterator[Records]:
+    """The items of an array, or values one after another, without holding more than one."""
+    skip_to(request.stream, start.offset)
+    (offset, number), held = start, b""
+    mark = "[" if is_array and resumed else ""  # Outside an array, at its start, or "," within.
+    while True:
+        chunk = request.stream.read(max(streams.BLOCK_BYTES, len(held)))
+        held += chunk
+        text = codecs.utf_8_decode(held, "surrogateescape", not chunk)[0]
+        can_resume = mark == "," or not is_array or offset == start.offset
+        records = Records(unit="item", start=Position(offset, number) if can_resume else None)
+        used = 0
+        try:
+            while (at := _skip_space(text, used)) < len(text):
+                if text[at] == ("]" if mark else "["):
+                    mark, used = "" if mark else "[", at + 1
+                    continue
+                if mark and number and text[at] == ",":
+                    at = _skip_space(text, at + 1)
+                elif mark == ",":
+                    raise json.JSONDecodeError("Expecting ',' or ']'", text, at)
+                value, end = _STANDARD.raw_decode(text, at)
+                if chunk and end + 2 >= len(text) and not isinstance(value, dict | list | str):
+                    break  # A number may go on.
+                if end - at > limits.MAX_DOCUMENT_BYTES:
+                    yield records
+                    raise InputError(f"item {number + 1}: {limits.TOO_LARGE}")
+                _add(records, number + 1, _valid(value, text[at:end]))
+                number, used, mark = number + 1, end, mark and ","
+            else:
+                used = len(text)
+        except (ValueError, RecursionError) as error:
+            problem = _problem(error)
+            if isinstance(error, json.JSONDecodeError):
+                near_end = error.pos + 12 > len(text) or error.msg.startswith("Unterminated")
+                problem = f"{problem} before {text[error.pos : error.pos + 30]!a})"
+                if near_end and chunk:
+                    problem = limits.TOO_LARGE * (len(text) - used > limits.MAX_DOCUMENT_BYTES)
+            if problem:
+                yield records
+                raise InputError(f"item {number + 1}: {problem}") from None
+        size = len(text[:used].encode(errors="surrogateescape"))
+        offset, held = offset + size, held[size:]
+        yield records
+        if not chunk:
+            break
+    if mark:
+        raise InputError("the JSON is cut off: its array is never closed")
 
 
-def _add(value: Any, number: int, records: Records) -> None:
+def _skip_space(text: str, at: int) -> int:
+    return space.end() if (space := _SPACE.match(text, at)) else at
+
+
+def _problem(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"not valid JSON ({error.msg.removesuffix(' at')}"
+    too_deep = isinstance(error, RecursionError)
+    return "the JSON is nested too deeply" if too_deep else "a number has too many digits"
+
+
+def _valid(value: Any, source: str) -> Any:
+    """With stray bytes as text, and U+FFFD for each lone surrogate."""
+    if not source.isascii() and _SURROGATE.search(source):
+        value = _STANDARD.decode(decode_part(source.encode(errors="surrogateescape")))
+    if _ESCAPED_SURROGATE.search(source):
+        return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    return value
+
+
+def _add(records: Records, number: int, value: Any) -> None:
     if isinstance(value, dict):
         records.add(number, value)
-    elif isinstance(value, str):
+    elif value is None or isinstance(value, str):
         records.add(number, {"text": value})
     else:
         records.add_error(number, "neither a JSON object nor a string")
 
 
-def _unwrapped(records: Records) -> Records:
-    """The rows inside a file's one object, if that is a collection and not itself a document."""
-    if len(records.rows) != 1 or records.numbers != [1] or not (items := _items(records.rows[0])):
-        return records
-    inner = Records(unit="item", start=records.start)
-    for number, item in enumerate(items, 1):
-        _add(item, number, inner)
-    return inner
-
-
-def _items(row: Row) -> list[Any]:
-    if any(fold(key) in ("text", "body", "content") and isinstance(row[key], str) for key in row):
-        return []
-    wrapped = [row[key] for key in row if fold(key) in _WRAPPERS and isinstance(row[key], list)]
-    if len(wrapped) == 1:
-        return wrapped[0]
-    # A data frame, saved as an object of columns.
-    columns = list(row.values())
-    if all(isinstance(column, dict) and "0" in column for column in columns) and columns:
-        return [{name: column.get(key) for name, column in row.items()} for key in columns[0]]
-    if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
-        return [dict(zip(row, values, strict=True)) for values in zip(*columns, strict=True)]
-    return []
+def _unwrapped(pieces: Iterator[Records], request: Request) -> Iterator[Records]:
+    """If the file is one object, and that a collection, the rows inside it."""
+    held: list[Records] = []
+    for records in pieces:
+        held += [records] * bool(records.rows)
+        if sum(len(each.rows) for each in held) > 1:
+            yield from chain(held, pieces)
+            return
+    for records in held:
+        if (items := items_of(records.rows[0], request.options)) is not None:
+            records = Records(unit="item", start=Position())
+            for number, item in enumerate(items, 1):
+                _add(records, number, item)
+        yield records

@@ -32,6 +32,7 @@ class ReadOptions:
     format: Format | None = None
     encoding: str | None = None
     sheet: str | None = None
+    no_header: bool = False
 
     def __post_init__(self) -> None:
         for name in ("text_fields", "keep"):

@@ -1,12 +1,11 @@
 """The text of a web page, a PDF or a Word document."""
 
-import codecs
 import re
 import threading
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import IO
 from xml.parsers import expat
 
@@ -16,10 +15,9 @@ from topicwalk.documents.records import Records, Request, failed_file
 from topicwalk.errors import InputError
 from topicwalk.extras import require
 from topicwalk.files import limits
-from topicwalk.files.encoding import decode
+from topicwalk.files.encoding import decode_part
 from topicwalk.files.streams import damaged, random_access
 
-_CHARSET = re.compile(rb"""<meta[^<>]+charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(?:\s[^<>]*+(?<!/))?>")
 _NEVER_NESTED = {"a", "p", "li", "dd", "dt", "tr", "td", "th", "option", "br", "hr", "img", "wbr"}
 _NEVER_NESTED |= {"input", "link", "meta", "area", "col", "source"}
@@ -31,19 +29,10 @@ _WORD_BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen":
 
 def read_html(request: Request) -> Iterator[Records]:
     data = whole(request)
-    return one_document(request, None if data is None else _main_text(_html(data, request)))
+    return one_document(request, None if data is None else main_text(decode_part(data)))
 
 
-def _html(data: bytes, request: Request) -> str:
-    """A declared encoding counts unless the bytes are UTF-8, as they are once saved again."""
-    declared = None if request.options.encoding else _CHARSET.search(data, 0, 1 << 16)
-    for name in ["utf-8-sig", *([declared[1].decode()] if declared else [])]:
-        with suppress(LookupError, ValueError):
-            return data.decode("cp1252" if codecs.lookup(name).name == "iso8859-1" else name)
-    return decode(data)
-
-
-def _main_text(html: str) -> str:
+def main_text(html: str) -> str:
     _check_depth(html)
     tree = require("resiliparse.parse.html", "documents").HTMLTree.parse(html)
     extract = require("resiliparse.extract.html2text", "documents").extract_plain_text

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from topicwalk.documents.records import Position, Records, Request, failed_file
 from topicwalk.files import limits
-from topicwalk.files.encoding import decode, decode_part
+from topicwalk.files.encoding import decode_part
 from topicwalk.files.streams import blank_lines, blocks, skip_to, split_lines
 
 # Each part ends at the next mark that could start one, which keeps the search linear.
@@ -35,15 +35,19 @@ def whole(request: Request) -> bytes | None:
     return data if len(data) <= limits.MAX_DOCUMENT_BYTES else None
 
 
+def _text(data: bytes) -> str:
+    return decode_part(data).removeprefix("\ufeff")
+
+
 def read_text(request: Request) -> Iterator[Records]:
     data = whole(request)
-    return one_document(request, None if data is None else decode(data))
+    return one_document(request, None if data is None else _text(data))
 
 
 def read_markdown(request: Request) -> Iterator[Records]:
     """Markup turns into as many spaces, so that offsets are those of the user's own file."""
     data = whole(request)
-    text = None if data is None else _MARKDOWN.sub(lambda mark: " " * len(mark[0]), decode(data))
+    text = None if data is None else _MARKDOWN.sub(lambda mark: " " * len(mark[0]), _text(data))
     return one_document(request, text)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from topicwalk.documents import markup
 from topicwalk.documents.records import Position, Records, Request
+from topicwalk.errors import InputError
 from topicwalk.files import limits
 from topicwalk.files.encoding import decode_part
 from topicwalk.files.streams import blocks, head_of, skip_to
@@ -39,8 +40,8 @@ def read_posts(request: Request, root: str) -> Iterator[Records]:
             in_comment, last = _add_rows(records, data, passed, wanted, in_comment), data
         passed += len(records.rows)
         yield records
-    if f"</{root}".encode() not in last and f"<{root}".encode() not in last:
-        request.note(f"there is no closing </{root}>, so the file may be cut off")
+    if f"</{root}".encode() not in last and not re.search(rb"<%b\s*/>" % root.encode(), last):
+        raise InputError(f"the file is cut off: it ends before </{root}>; fetch it again")
 
 
 def _tag_starts(chunk: bytes) -> tuple[int, int]:

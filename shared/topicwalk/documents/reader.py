@@ -107,6 +107,8 @@ class Walk:
     def _read_file(
         self, file: File, start: Anchor, meter: Metered, expansion: Expansion
     ) -> Iterator[Piece]:
+        if isinstance(file.stream, InputError):
+            raise file.stream
         fields = start.fields
 
         def note(message: str) -> None:

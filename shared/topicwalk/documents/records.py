@@ -23,7 +23,8 @@ class Records:
     """Some rows of a file. A bad row keeps its place, with its message in `errors`.
 
     `numbers` says at which line (or other `unit`) each row stands, and `start` where to read again
-    to get the first one. `text_fields` is set by formats that know where their text is.
+    to get the first one. `text_fields` is set by formats that know where their text is, and
+    `has_header` where the names of the columns come from a row.
     """
 
     columns: list[str] = field(default_factory=list)
@@ -33,6 +34,7 @@ class Records:
     unit: str = "line"
     start: Position | None = None
     text_fields: tuple[str, ...] = ()
+    has_header: bool = False
 
     def place(self, index: int) -> str:
         return f"{self.unit} {self.numbers[index]}" if self.unit else "the file"

@@ -4,10 +4,12 @@ import datetime
 import re
 import zipfile
 from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
 from itertools import islice
 from typing import IO, Any
 
-from topicwalk.documents.columns import find_column, listing
+from topicwalk.documents.columns import find_column, listing, text_candidates
 from topicwalk.documents.header import SAMPLE_ROWS, Header, find_header
 from topicwalk.documents.office import read_part
 from topicwalk.documents.records import Position, Records, Request
@@ -16,7 +18,7 @@ from topicwalk.extras import require
 from topicwalk.files import limits
 from topicwalk.files.streams import damaged, random_access
 
-_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
+_CELL = re.compile(rb"\br=[\"\']([A-Z]{1,3})(\d{1,9})[\"\'][^<>]*(?<!/)>")
 _PIECE_ROWS = 256
 
 
@@ -31,32 +33,36 @@ def read_workbook(request: Request) -> Iterator[Records]:
         except calamine.PasswordError:
             raise InputError("the workbook needs a password; save a copy without one") from None
         sheet, header = _choose_sheet(book, request)
-        header = header._replace(names=[*header.names, *[""] * sheet.width])
-        records = Records(header.columns, unit="row", start=Position())
-        for number, cells in islice(enumerate(_rows(sheet), 1), header.row + 1, None):
+        if header.doubt:
+            raise InputError(header.doubt)
+        blank = Records(header.columns, unit="row", has_header=header.end > 0)
+        records = replace(deepcopy(blank), start=Position())
+        for number, cells in _body(sheet, header):
             header.add(records, number, cells)
             request.expansion.add(sum(map(len, cells)))  # Any number of cells may share a string.
             if len(records.rows) == _PIECE_ROWS:
                 yield records
-                records = Records(header.columns, unit="row")
+                records = deepcopy(blank)
         yield records
 
 
 def _check_size(file: IO[bytes], request: Request) -> None:
     """A sheet is loaded whole, as a rectangle, so one far-off cell could take all memory."""
-    archive = zipfile.ZipFile(file)
+    archive, spanned, filled = zipfile.ZipFile(file), 0, 0
     for name in archive.namelist():
         width = height = 0
         tail = b""
         for chunk in read_part(archive, name, request.expansion):
-            if "sheets/" in name and (cells := _CELL.findall(tail + chunk)):
+            if cells := _CELL.findall(tail + chunk):
                 width = max(width, *map(_column_number, {letters for letters, _ in cells}))
                 height = max(height, *(int(row) for _, row in cells))
-            tail = chunk[-200:]
-        if width * height > limits.MAX_SHEET_CELLS:
+            tail, filled = chunk[-200:], filled + len(cells)
+        spanned += width * height
+        most = min(limits.MAX_WORKBOOK_CELLS, limits.FREE_EMPTY_CELLS + 20 * filled)
+        if spanned > most:
             raise LimitError(
-                f"{request.name}: a sheet spans {width:,} columns by {height:,} rows, past the "
-                f"limit of {limits.MAX_SHEET_CELLS:,} cells; clear stray cells, or save it as CSV"
+                f"{request.name}: a sheet spans {width:,} columns by {height:,} rows, which takes "
+                f"the workbook past its limit of {most:,} cells; clear stray cells or save as CSV"
             )
 
 
@@ -65,29 +71,43 @@ def _column_number(letters: bytes) -> int:
 
 
 def _choose_sheet(book: Any, request: Request) -> tuple[Any, Header]:
-    """The sheet that was asked for, or the only one whose header says that it holds documents."""
-    names, asked = book.sheet_names, request.options.sheet
-    if asked is not None:
-        if (name := find_column(names, asked)) is None:
-            raise InputError(f"no sheet {asked!r}; the sheets are {listing(names)}")
+    """The sheet that was asked for, or the only one that has a column of texts."""
+    names, options = book.sheet_names, request.options
+    if options.sheet is not None:
+        if (name := find_column(names, options.sheet)) is None:
+            raise InputError(f"no sheet {options.sheet!r}; the sheets are {listing(names)}")
         names = [name]
-    sheets, headers = {}, {}
+    headers, with_text = {}, []
     for name in names:
-        sheets[name] = book.get_sheet_by_name(name, load_merged_cells=False)
-        if header := find_header(list(islice(_rows(sheets[name]), SAMPLE_ROWS)), request.options):
-            headers[name] = header
+        sheet = None  # Only one is in memory at a time.
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        blank = sheet.start[0] if sheet.start else 0
+        rows = list(islice(_rows(sheet), blank, blank + SAMPLE_ROWS))
+        if header := find_header(rows, options):
+            headers[name] = header = header._replace(end=header.end + blank * (header.end > 0))
+            sample = Records(header.columns)
+            for number, cells in islice(_body(sheet, header), blank + SAMPLE_ROWS):
+                header.add(sample, number, cells)
+            asked = options.text_fields
+            if find_column(header.columns, *asked) if asked else text_candidates(sample):
+                with_text.append(name)
     if not headers:
         raise InputError("the workbook has no header and no rows")
-    candidates = (
-        [name for name, header in headers.items() if header.score]
-        or [name for name, header in headers.items() if len(header.columns) > 1]
-        or list(headers)
-    )
-    if len(candidates) > 1:
-        raise InputError(f"the documents could be on {listing(candidates)}: choose with --sheet")
+    chosen, *others = with_text or headers
+    if others:
+        raise InputError(
+            f"the documents could be on {listing([chosen, *others])}: choose with --sheet"
+        )
     if len(headers) > 1:
-        request.note(f"only the sheet {candidates[0]!r} is read; --sheet names another")
-    return sheets[candidates[0]], headers[candidates[0]]
+        request.note(f"only the sheet {chosen!r} has texts; --sheet names another")
+    if chosen != name:
+        sheet = None
+        sheet = book.get_sheet_by_name(chosen, load_merged_cells=False)
+    return sheet, headers[chosen]
+
+
+def _body(sheet: Any, header: Header) -> Iterator[tuple[int, list[str]]]:
+    return islice(enumerate(_rows(sheet), 1), header.end, None)
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

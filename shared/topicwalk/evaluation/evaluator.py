@@ -9,8 +9,9 @@ import numpy as np
 from topicwalk.batch import Documents
 from topicwalk.errors import InputError
 from topicwalk.evaluation.labels import LABEL
-from topicwalk.evaluation.metrics import NO_ANSWER, Scores, TopicScores, mean_scores, topic_scores
+from topicwalk.evaluation.metrics import NO_ANSWER, TopicScores, mean_scores, topic_scores
 from topicwalk.evaluation.scoring import Scored, Skipped, topic_names
+from topicwalk.measures import Measures
 from topicwalk.options import MAX_TOPICS
 from topicwalk.pipeline import Pipeline
 from topicwalk.results import DECIMALS, Category, Topic
@@ -43,7 +44,7 @@ class Evaluation(msgspec.Struct):
     coverage: float
     top: int
     top_accuracy: float
-    macro: Scores
+    macro: Measures
     topics: list[TopicScores]
     confusion: dict[str, dict[str, int]]
     mistakes: list[Mistake]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 import msgspec
 
@@ -11,9 +12,10 @@ from topicwalk.documents.columns import listing
 from topicwalk.documents.inputs import Inputs
 from topicwalk.errors import InputError
 from topicwalk.evaluation.labels import as_table, label_key
-from topicwalk.evaluation.metrics import Scores, mean_scores, ratio, scores
+from topicwalk.evaluation.metrics import mean_scores
 from topicwalk.evaluation.sheet import CHOICES
 from topicwalk.evaluation.study import RANDOM, STEPS, Entry, Key
+from topicwalk.measures import Measures, ratio
 
 # The lowest step at which a topic counts as right.
 LEVELS = {"L1": 4, "L2": 3}
@@ -28,7 +30,8 @@ _RATINGS = {
 Judgment = tuple[Entry, list[int]]
 
 
-class Level(Scores):
+@dataclass(frozen=True)
+class Level(Measures):
     """`accuracy` is the share of judgments that accept the first topic. No answer is wrong."""
 
     accuracy: float
@@ -56,7 +59,7 @@ class StudyScores(msgspec.Struct):
     L2: Level
     ratings: dict[str, dict[str, int]]
     labels: list[Group]
-    mean: dict[str, Scores]
+    mean: dict[str, Measures]
 
 
 def score_sheets(inputs: Inputs, key: Key, reading: ReadOptions | None = None) -> StudyScores:
@@ -95,7 +98,7 @@ def _levels(judgments: list[Judgment]) -> dict[str, Level]:
     for name, lowest in LEVELS.items():
         right = sum(rating >= lowest for rating in firsts)
         relevant = sum(rating >= lowest for _, ratings in judgments for rating in ratings)
-        own = scores(right, len(firsts), relevant)
+        own = Measures.of(right, len(firsts), relevant)
         levels[name] = Level(own.precision, own.recall, own.f1, ratio(right, len(judgments)))
     return levels
 

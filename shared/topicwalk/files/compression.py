@@ -2,16 +2,29 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections import deque
 from contextlib import ExitStack
 from typing import IO, Any
 
-from topicwalk.files.streams import HEAD_BYTES, Pulled, Stream, buffered, damaged, head_of
+from isal.isal_zlib import compress, decompress
+
+from topicwalk.files.limits import Expansion
+from topicwalk.files.streams import (
+    BLOCK_BYTES,
+    HEAD_BYTES,
+    Pulled,
+    Stream,
+    at_most,
+    buffered,
+    damaged,
+    head_of,
+)
 
 _SIGNATURES = re.compile(
     rb"(?P<gz>\x1f\x8b\x08)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ\x00)"
     rb"|(?P<zst>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
 )
+_BLOCKS_AHEAD = 1024
 _ENDING = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$", re.IGNORECASE)
 
 
@@ -25,18 +38,30 @@ def inner_name(name: str) -> str:
 
 
 def unpacked(
-    file: IO[bytes], kind: str, name: str = "", count: Callable[[int], None] | None = None
+    file: IO[bytes], kind: str, name: str = "", expansion: Expansion | None = None
 ) -> Pulled:
-    """What a decompressor gives, with its faults as `InputError` and its size told to `count`."""
+    """What a decompressor gives, with its faults as `InputError` and its size counted.
 
-    def read(size: int) -> bytes:
+    Suspect input is unpacked ahead, so that it is refused before its rows have cost hours.
+    """
+    ahead: deque[bytes] = deque()
+
+    def unpack(size: int) -> bytes:
         with damaged(f"{kind} data", name):
             data = file.read(size)
-        if count:
-            count(len(data))
+        if expansion:
+            expansion.add(len(data))
         return data
 
-    return Pulled(read)
+    def read(size: int) -> bytes:
+        if not ahead:
+            while expansion and expansion.is_suspect and len(ahead) < _BLOCKS_AHEAD:
+                if not (data := unpack(BLOCK_BYTES)):
+                    break
+                ahead.append(compress(data, 1))
+        return decompress(ahead.popleft()) if ahead else unpack(size)
+
+    return Pulled(at_most(read))
 
 
 def decompressor(stream: Stream, kind: Any) -> IO[bytes]:

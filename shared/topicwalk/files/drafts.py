@@ -9,6 +9,25 @@ from pathlib import Path
 from topicwalk.errors import OptionsError
 
 
+def publish(draft: Path, path: Path, once: bool = False) -> None:
+    """Give a draft its name, when all of it is on the disk.
+
+    With `once`, a file of that name raises `FileExistsError`, and the draft stays in any case.
+    """
+    _sync(draft)
+    (os.link if once else os.replace)(draft, path)
+    if os.name == "posix":
+        _sync(path.parent)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 @contextmanager
 def drafting(paths: list[Path], replace: bool) -> Iterator[list[Path]]:
     """Drafts with the same names, which become the files only when all of them are whole."""
@@ -22,11 +41,10 @@ def drafting(paths: list[Path], replace: bool) -> Iterator[list[Path]]:
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as place:
         drafts = [Path(place, path.name) for path in paths]
         yield drafts
-        for draft in drafts:
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
+        for draft in drafts[1:]:  # A full disk must show before any file is replaced.
+            _sync(draft)
         for draft, path in zip(drafts, paths, strict=True):
-            draft.replace(path)
+            publish(draft, path)
 
 
 def write_whole(path: Path, blocks: Iterable[bytes]) -> None:

@@ -9,11 +9,18 @@ MAX_ARCHIVE_DEPTH = 4  # A .tar.gz is two layers.
 MAX_VALUE_DEPTH = 64
 MAX_ELEMENT_DEPTH = 5_000
 MAX_ROW_LINES = 2_000_000
-MAX_SHEET_CELLS = 50_000_000
+MAX_COLUMNS = 100_000
+MAX_HEADER_BYTES = 4 << 20
+MAX_WORKBOOK_CELLS = 50_000_000
+FREE_EMPTY_CELLS = 10_000_000
 FREE_EXPANSION = 256 << 20
 MAX_EXPANSION_RATIO = 200
 
 TOO_LARGE = f"larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MiB for one document; split it"
+TOO_WIDE = (
+    f"the table is past the limit of {MAX_COLUMNS:,} columns, or its header past that of "
+    f"{MAX_HEADER_BYTES >> 20} MiB"
+)
 TOO_DEEP = f"its elements are nested deeper than the limit of {MAX_ELEMENT_DEPTH:,} levels"
 
 
@@ -28,6 +35,11 @@ class Expansion:
     def add(self, size: int) -> None:
         self._unpacked += size
         self.check(self._unpacked, self._packed())
+
+    @property
+    def is_suspect(self) -> bool:
+        """Whether the input is on its way to the limit."""
+        return self._unpacked > (1 << 20) + MAX_EXPANSION_RATIO * self._packed()
 
     def check(self, unpacked: int, packed: int) -> None:
         """Also for the sizes that a file declares, so that it is refused before any work."""

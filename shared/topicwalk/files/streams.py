@@ -100,6 +100,14 @@ def head_of(stream: Stream) -> bytes:
     return stream.peek(HEAD_BYTES)
 
 
+def with_whole_lines(stream: Stream) -> Stream:
+    """The stream, with a longer head if a line fills most of the usual one."""
+    head = head_of(stream)
+    if len(head) - max(head.rfind(b"\n"), head.rfind(b"\r")) > HEAD_BYTES // 2:
+        return io.BufferedReader(stream, limits.MAX_HEADER_BYTES)
+    return stream
+
+
 def skip_to(stream: Stream, offset: int) -> None:
     if stream.seekable():
         stream.seek(offset)

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from topicwalk.errors import OptionsError
 from topicwalk.files.compression import inner_name
+from topicwalk.files.drafts import publish
 from topicwalk.output.layout import Layout
 from topicwalk.output.writers import open_writer
 
@@ -118,17 +119,17 @@ class ResumableFile:
         return saved
 
     def _save(self) -> None:
-        _sync(self._rows)
+        self._rows.flush()
+        os.fsync(self._rows.fileno())
         with self._open(self._converted, "wb") as file:
             file.write(msgspec.json.encode(self._latest))
-            _sync(file)
-        os.replace(self._converted, self._record)
+        publish(self._converted, self._record)
         self._next_save = time.monotonic() + _SAVE_SECONDS
 
     def _finish(self) -> None:
         compressed = inner_name(self._path.name) != self._path.name
         if self._format == "jsonl" and not compressed:
-            os.replace(self.partial, self._path)
+            publish(self.partial, self._path)
             return
         with self._open(self._converted, "wb") as file:
             if compressed:
@@ -138,8 +139,7 @@ class ResumableFile:
                     self._convert(packed)
             else:
                 self._convert(file)
-            _sync(file)
-        os.replace(self._converted, self._path)
+        publish(self._converted, self._path)
 
     def _convert(self, file: IO[bytes]) -> None:
         writer = open_writer(self._format, file, self._layout)
@@ -147,8 +147,3 @@ class ResumableFile:
             while lines := rows.read(_CONVERT_BYTES):
                 writer.write(lines + rows.readline())
         writer.close()
-
-
-def _sync(file: IO[bytes]) -> None:
-    file.flush()
-    os.fsync(file.fileno())

@@ -9,6 +9,7 @@ from topicwalk.pack.graph import Graph
 from topicwalk.pack.pack import WORD
 from topicwalk.strings import Strings
 from topicwalk.text.lexicon import find_all, tokenize
+from topicwalk.titles import category_title
 
 _LIST_SEPARATOR = re.compile(r"\s*(?:,|/|&|\band\b|\bor\b)\s*", re.IGNORECASE)
 _WEAKEST_SEED = 0.2
@@ -50,7 +51,7 @@ def named_categories(pack: Pack, graph: Graph, name: str) -> list[int]:
     """The pack's own category of this name or alias, and the inherited one."""
     name = name.strip()
     if not (found := graph.find(name)):
-        name = name.removeprefix("Category:")
+        name = category_title(name)
         found = graph.find(name)
     layers = set(map(graph.is_inherited, found))
     for alias in pack.aliases.alike(name):

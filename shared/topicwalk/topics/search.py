@@ -1,13 +1,13 @@
 """Finding categories by a part of their name, or by a misspelt one."""
 
 import difflib
-import unicodedata
 
 import msgspec
 import numpy as np
 
 from topicwalk.pack import Pack
 from topicwalk.strings import Strings
+from topicwalk.titles import category_title
 
 _SPELLING_CANDIDATES = 20_000
 _CLOSE = 0.7
@@ -21,7 +21,7 @@ class Match(msgspec.Struct):
 
 def search_categories(pack: Pack, query: str, limit: int = 20) -> list[Match]:
     """Names and aliases that hold the query, best first; failing those, names close to it."""
-    graph, query = pack.graph, _plain(query)
+    graph, query = pack.graph, category_title(query)
     found = _containing(graph.own, query, limit)
     found += [
         (rank, len(graph.own) + at) for rank, at in _containing(graph.inherited, query, limit)
@@ -43,16 +43,11 @@ def search_categories(pack: Pack, query: str, limit: int = 20) -> list[Match]:
 def suggestions(pack: Pack, name: str) -> str:
     """The end of a message about a name that was not found."""
     queries = dict.fromkeys([name, *sorted(name.split(), key=len, reverse=True)[:2]])
-    close = [pack.graph.name(category) for category in _spelled_like(pack, _plain(name), 2)]
+    close = [pack.graph.name(category) for category in _spelled_like(pack, category_title(name), 2)]
     close += [match.name for query in queries for match in search_categories(pack, query, 3)]
     hint = "'topicwalk topics search' finds categories, and a topics file can give keywords"
     offers = ", ".join(map(repr, list(dict.fromkeys(close))[:5]))
     return f"Did you mean {offers}? {hint}" if close else hint
-
-
-def _plain(query: str) -> str:
-    """As titles are written, also when copied from an address or typed with loose accents."""
-    return unicodedata.normalize("NFC", query).replace("_", " ").strip().removeprefix("Category:")
 
 
 def _containing(names: Strings, query: str, limit: int) -> list[tuple[int, int]]:

@@ -12,6 +12,7 @@ from topicwalk.pack.arrays import Arrays, ArrayWriter
 from topicwalk.pack.graph import Graph
 from topicwalk.pack.maintenance import maintenance_names
 from topicwalk.strings import Strings
+from topicwalk.titles import category_title
 from topicwalk.vectorize.neo4j_reader import Snapshot
 
 
@@ -69,7 +70,7 @@ def _number(names: Strings, pack: Pack) -> tuple[np.ndarray, Strings]:
     """
     ids = pack.categories.find_all(names)
     rest = np.flatnonzero(ids < 0)
-    plain = [name.removeprefix("Category:").replace("_", " ") for name in names.take(rest)]
+    plain = [category_title(name) for name in names.take(rest)]
     hidden = pack.hidden.find_all(Strings.from_list(plain))
     shown = np.flatnonzero(hidden < 0)
     found, unknown = numbered([plain[at] for at in shown.tolist()], pack.categories.find_all)

@@ -73,6 +73,8 @@ function readingOptions() {
     text_field: commaSeparated(byId("text-fields").value),
     id_field: byId("id-field").value.trim(),
     keep: commaSeparated(byId("keep").value),
+    sheet: byId("sheet").value.trim(),
+    no_header: byId("no-header").checked,
     lines: byId("lines").checked,
   };
 }

@@ -161,7 +161,9 @@ for (const button of byId("downloads").querySelectorAll("button")) {
   onPress(button, (job) => {
     const partial = job.state !== "succeeded";
     const name = `${jobName(job).replace(/\.\w+$/, "")}-topics${partial ? "-partial" : ""}`;
-    return download(job.id, { format: button.value, partial }, `${name}.${button.value}`);
+    // Without a byte-order mark, Excel on Windows garbles a CSV file.
+    const query = { format: button.value, partial, bom: button.value === "csv" };
+    return download(job.id, query, `${name}.${button.value}`);
   });
 }
 onPress(byId("retry-job"), () => hooks.resend());

@@ -22,10 +22,10 @@ from topicwalk.articles.categories.paths import (
 )
 from topicwalk.articles.categories.samples import FOLDS, PEER_NAMES, Sample
 from topicwalk.articles.categories.upkeep import topical_memberships
-from topicwalk.articles.measures import Measures
-from topicwalk.articles.pages import category_name
 from topicwalk.errors import OptionsError
+from topicwalk.measures import Measures
 from topicwalk.pack import Pack
+from topicwalk.titles import category_title
 
 MIN_MEMBERS = 50
 MAX_CATEGORIES = 40
@@ -97,7 +97,7 @@ class Protocol:
         return list(islice((c for c in ranked if self._can_sample(self._members(c))), limit))
 
     def named(self, names: Sequence[str]) -> list[int]:
-        categories = [self.pack.categories.find(category_name(name)) for name in names]
+        categories = [self.pack.categories.find(category_title(name)) for name in names]
         for name, category in zip(names, categories, strict=True):
             if category < 0:
                 raise OptionsError(f"the pack {self.pack.name!r} has no category {name!r}")

@@ -11,7 +11,7 @@ from topicwalk.articles.categories.index import Index
 from topicwalk.articles.categories.paths import LinkFeatures
 from topicwalk.articles.categories.similarity import Queries
 from topicwalk.articles.categories.votes import NEAREST, RIDGE, peer_votes
-from topicwalk.articles.measures import Measures
+from topicwalk.measures import Measures
 from topicwalk.pack import Pack
 
 FOLDS = 10

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from topicwalk.articles.pages import category_name
 from topicwalk.articles.types.model import TypeModel
 from topicwalk.articles.types.rules import Rule
 from topicwalk.documents import find_column, read_records
 from topicwalk.documents.inputs import Inputs
 from topicwalk.errors import InputError, OptionsError
 from topicwalk.pack import Pack
+from topicwalk.titles import category_title
 
 
 def carry(source: TypeModel, links: Inputs | Pack) -> list[Rule]:
@@ -41,4 +41,4 @@ def _read(links: Inputs, language: str) -> Iterator[tuple[str, str]]:
             if code.strip().lower() == language:
                 # As dumps give it, the title starts with the other wiki's word for "Category".
                 for name in dict.fromkeys([title, title.partition(":")[2]]):
-                    yield category_name(category), category_name(name)
+                    yield category_title(category), category_title(name)

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from topicwalk.articles.answers import Typed
-from topicwalk.articles.measures import Measures
 from topicwalk.articles.pages import Page
+from topicwalk.measures import Measures
 
 
 @dataclass(frozen=True)
