@@ -36,6 +36,12 @@ def entities(pack, text):
     return [(e.start, e.end, e.article) for e in classifier(pack).classify(text).entities]
 
 
+def test_a_curly_apostrophe_is_no_error(pack, spotlight, monkeypatch):
+    monkeypatch.setitem(spotlight.phrases, "Alzheimer's disease", "York")
+    [entity] = classifier(pack).classify("It’s Alzheimer’s disease").entities
+    assert (entity.start, entity.text, entity.article) == (5, "Alzheimer’s disease", "York")
+
+
 def test_offsets_count_code_points(pack, spotlight):
     assert entities(pack, "😀😀 York 𝒳\r\né York😀") == [(3, 7, "York"), (13, 17, "York")]
 

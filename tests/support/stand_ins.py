@@ -93,7 +93,7 @@ class Spotlight(StandIn):
         if request.headers["Accept"] != "application/json":
             return Reply(body=b"<html></html>")
         reply = {"@text": text, "@confidence": form["confidence"], "@support": form["support"]}
-        if resources := list(self._resources(text)):
+        if resources := list(self._resources(text.replace("’", "'"))):
             reply["Resources"] = resources
         body = self._recorded.get(text) or json.dumps(reply, ensure_ascii=False).encode()
         return Reply(body=body, delay=self.delay)

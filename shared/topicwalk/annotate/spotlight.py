@@ -58,6 +58,7 @@ class SpotlightAnnotator:
         """The part's links, or why it has none."""
         first = max(part.start - MARGIN, 0)
         text = _NOT_IN_XML.sub(" ", part.text[first : part.start + PART_LENGTH + MARGIN])
+        text = text.replace("’", "'")  # As Spotlight does, which would then quote another text.
         try:
             links = self._client.links(text) if _WORD.search(text) else []
         except Refused as refusal:
