@@ -185,3 +185,24 @@ def test_a_dump_that_hardly_reaches_articles_is_refused_for_that(build):
     wiki = Wiki({"Articles": [], "Law": ["Articles"], **strays}, {"Tort": (["Law"], "")})
     with pytest.raises(PackError, match="only 2 of 33 categories reach the root 'Articles'"):
         build(files_of(wiki, "new sql"))
+
+
+@pytest.mark.parametrize("form", ["new sql", "cirrus", "xml", "both"])
+def test_a_soft_redirect_is_no_category_and_names_its_target(build, form):
+    tracker = "Wikipedia soft redirected categories"
+    moved = {"Tribunals": [tracker], "Law courts": [tracker], tracker: []}
+    wiki = replace(SMALL, categories=SMALL.categories | moved, hidden=(*SMALL.hidden, tracker))
+    with_text = form in ("xml", "both")
+    if with_text:  # An article that no bot has moved yet.
+        wiki.articles = SMALL.articles | {"Assizes": (["Law courts"], "It sat twice a year.")}
+    files = files_of(wiki, form.replace("both", "new sql")) if form != "xml" else {}
+    if with_text:
+        template = "{{category redirect|1=Category:courts}}</text>"
+        pages = [p.replace("</text>", template) if tracker in p else p for p in xml_pages(wiki)]
+        files["pages.xml"] = xml_dump(wiki, pages)
+    pack = build(files)
+    assert {"Tribunals", "Law courts"}.isdisjoint(pack.categories)
+    if with_text:
+        classifier = Classifier(pack=pack.name, topics=["Law courts", "Music"], method="paths")
+        for text in "We asked the Supreme Court.", "We asked the Assizes.":
+            assert classifier.classify(text).topics[0].name == "Law courts"

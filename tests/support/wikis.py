@@ -211,8 +211,8 @@ def cirrus_dump(wiki):
                     {"namespace": 0, "title": t} for t, to in wiki.redirects.items() if to == title
                 ],
             }
-        if title not in wiki.redirects:
-            lines += [{"index": {"_type": "_doc", "_id": str(number)}}, page]
+        page["page_type"] = "redirect" if title in wiki.redirects else "primary"
+        lines += [{"index": {"_type": "_doc", "_id": str(number)}}, page]
     return "".join(json.dumps(line) + "\n" for line in lines).encode()
 
 

@@ -35,6 +35,7 @@ class CirrusPage(msgspec.Struct, gc=False):
     """The pages that lead here."""
     language: str = ""
     wiki: str = ""
+    page_type: str = ""
 
 
 class _Index(msgspec.Struct):
@@ -64,6 +65,8 @@ def read_pages(stream: IO[bytes], name: str) -> Iterator[CirrusPage]:
         if index.type == "namespace":
             continue
         given = asdict(_decode(page_line, _Fields, name, number))
+        if given["page_type"] == "redirect":  # Its target lists it under `redirect` as well.
+            continue
         if not given["title"]:
             raise InputError(f"{name}, line {number}: the page has no title.")
         page = CirrusPage(**{key: value for key, value in given.items() if value is not None})

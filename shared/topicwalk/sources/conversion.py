@@ -1,6 +1,7 @@
 """Which steps turn the given dumps into plain tables, and in what order."""
 
 import os
+import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -97,6 +98,9 @@ class Conversion:
                 "categorylinks" in inputs.sql or "categories" in inputs.tables or inputs.triples
             ):
                 self._check_graph(structure)
+        if stores:
+            moves = parts(stores, "aliases")
+            self._step("Collecting moved categories", moves, page_structure.write_aliases, stores)
         for name in ("redirects", "links"):
             if name in self._from_pages:
                 pairs, arguments = parts(stores, name), (stores, name, self._pages)
@@ -169,8 +173,16 @@ class Conversion:
             with filling(result) as folder:
                 for name, path in chosen.items():
                     ending = ".tsv.gz" if path.suffix.lower() == ".gz" else ".tsv"
-                    (folder / f"{name}{ending}").symlink_to(path.resolve())
+                    _link_or_copy(path.resolve(), folder / f"{name}{ending}")
         return result
+
+
+def _link_or_copy(path: Path, target: Path) -> None:
+    """Not a symbolic link, which Windows allows only to administrators."""
+    try:
+        os.link(path, target)
+    except OSError:
+        shutil.copyfile(path, target)
 
 
 def _wanted_from_pages(inputs: Inputs, text: bool) -> list[str]:

@@ -27,6 +27,7 @@ _SCHEMAS = {
     "marks": MARKS,
     "redirects": _PAIR,
     "links": _PAIR,
+    "aliases": _PAIR,
     "anchors": pa.schema({"phrase": TEXT, "target": TEXT}),
     "texts": pa.schema({"title": TEXT, "text": TEXT}),
 }
@@ -39,6 +40,11 @@ _NOT_INCLUDED = re.compile(
 )
 _ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.S)
 _QUALIFIER = re.compile(r" \([^()]*\)$")
+_SOFT_REDIRECT = re.compile(
+    r"\{\{\s*(?:cat(?:egory)?[ _-]?redirect|redirect[ _]category|seecat)\s*\|\s*(?:1\s*=\s*)?"
+    r"(?::?category\s*:)?([^|{}=]{1,300})[|}]",
+    re.I,
+)
 _Page = TypeVar("_Page", Page, CirrusPage)
 _Writers = dict[str, Callable[..., None]]
 
@@ -55,11 +61,11 @@ def parts(stores: Iterable[Path], name: str) -> list[Path]:
 
 
 def store_pages(file: PageFile, wanted: Iterable[str], folder: Path, advance: Advance) -> None:
-    """Write the `wanted` kinds of batches, and always the list of pages."""
+    """Write the `wanted` kinds of batches, and always the list of pages and the aliases."""
     with ExitStack() as stack:
         writers = {
             name: stack.enter_context(writing_batches(parts([folder], name)[0], _SCHEMAS[name]))
-            for name in ("pages", *wanted)
+            for name in ("pages", "aliases", *wanted)
         }
         stream, name = stack.enter_context(open_input(file.path, advance)), str(file.path)
         if file.is_xml:
@@ -91,6 +97,7 @@ def _store_xml(pages: list[Page], site: Site, writers: _Writers) -> None:
     _write_rows(writers, "pages", (row for row in listed if row[1] != TEMPLATE))
     redirects = [page for page in pages if page.redirect and page.namespace == ARTICLE]
     _write_rows(writers, "redirects", ((p.title, p.redirect.partition("#")[0]) for p in redirects))
+    _write_rows(writers, "aliases", _moved_categories(pages, site))
 
     parsed = wikitext.parse(Strings.from_list(map(_effective_text, pages)), site)
     titles, targets = pa.array([page.title for page in pages], TEXT), parsed.titles.to_arrow()
@@ -112,6 +119,13 @@ def _store_xml(pages: list[Page], site: Site, writers: _Writers) -> None:
         marks = (parsed.kinds != LINK) & ~(parsed.nested & unsure)
         rows, kinds = parsed.pages[marks], parsed.kinds[marks]
         writers["marks"](namespaces[rows], titles.take(rows), kinds, targets.filter(marks))
+
+
+def _moved_categories(pages: list[Page], site: Site) -> Iterator[tuple[str, str]]:
+    for page in pages:
+        if page.namespace == CATEGORY and (found := _SOFT_REDIRECT.search(page.text)):
+            for target in wikitext.declared_categories(f"[[Category:{found[1]}]]", site):
+                yield page.title, target
 
 
 def _effective_text(page: Page) -> str:

@@ -74,6 +74,13 @@ def write_pairs(
             write(*batch.filter(pages.find(batch["target"]) >= 0).columns)
 
 
+def write_aliases(stores: list[Path], folder: Path, advance: Advance) -> None:
+    """The old names of categories, whose pages stay behind as soft redirects."""
+    with writing_table(folder, "aliases") as write:
+        for batch in read_batches(parts(stores, "aliases"), advance):
+            write(*batch.columns)
+
+
 def _pairs(marks: pa.Table, namespace: int, kind: int) -> list[pa.ChunkedArray]:
     wanted = pc.and_(pc.equal(marks["namespace"], namespace), pc.equal(marks["kind"], kind))
     return marks.filter(wanted).select(["source", "target"]).columns

@@ -16,7 +16,7 @@ from topicwalk.options import STARTER
 from topicwalk.sources.files import Advance, total_size
 from topicwalk.sources.report import Report
 
-FORMAT = 1
+FORMAT = 2
 """Of what steps leave behind. It is part of their names, so older results are never used."""
 
 
@@ -70,7 +70,13 @@ def builds_folder() -> Path:
 def unfinished_builds() -> dict[Path, int]:
     """The folder of each, and the bytes in it."""
     folders = sorted(path for path in builds_folder().glob("*") if path.is_dir())
-    return {f: total_size(p for p in f.rglob("*") if not p.is_symlink()) for f in folders}
+    return {folder: _bytes_in(folder) for folder in folders}
+
+
+def _bytes_in(folder: Path) -> int:
+    """A file with several names counts once."""
+    files = [path.lstat() for path in folder.rglob("*")]
+    return sum({file.st_ino: file.st_size for file in files}.values())
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from topicwalk.strings import Strings
 
 _REDIRECT_DOUBLINGS = 5  # Follows chains of up to 32 redirects.
 _DISAMBIGUATION = "^(All )?(.* )?[Dd]isambiguation pages"
+_SOFT_REDIRECTS = "(?i)soft.redirected categories|^(Wikipedia )?category redirects$"
 
 
 @dataclass
@@ -55,9 +56,8 @@ def read_pages(tables: Tables) -> tuple[Categories, Articles]:
     if not (edges[1] >= 0).any():
         raise PackError("categories.tsv has no rows with both a child and a parent")
     members = read_pairs(tables, "articles", article=articles, category=categories)
-    for batch in tables.read("words"):
-        categories.add(batch.strings("category"))
-    graph = _categories(tables, categories, edges)
+    worded = joined(categories.add(batch.strings("category")) for batch in tables.read("words"))
+    graph = _categories(tables, categories, edges, (members[1], worded))
     unclear = np.append(matching(categories.strings(), _DISAMBIGUATION), False)
     return graph, _articles(tables, articles, members, graph, members[0][unclear[members[1]]])
 
@@ -75,11 +75,21 @@ def known_pairs(sources: np.ndarray, targets: np.ndarray, size: int, loops: bool
     return Csr.from_pairs(sources[keep], targets[keep], size)
 
 
-def _categories(tables: Tables, titles: Titles, edges: tuple[np.ndarray, np.ndarray]) -> Categories:
+def _categories(
+    tables: Tables,
+    titles: Titles,
+    edges: tuple[np.ndarray, np.ndarray],
+    filled: tuple[np.ndarray, ...],
+) -> Categories:
+    """`filled` lists the categories that hold articles or words."""
     hidden_ids = joined(titles.add(batch.strings("category")) for batch in tables.read("hidden"))
     visible = np.ones(len(titles), bool)
     visible[hidden_ids] = False
+    hidden = np.flatnonzero(~visible)
+    moved, targets = _soft_redirects(tables, titles, edges, filled)
+    visible[moved] = False
     catalogue = Catalogue(titles, renumbering(visible))
+    catalogue.meanings[moved] = catalogue.meanings[targets]
     names = Names.of(titles.strings().take(np.flatnonzero(visible)))
     aliases, targets = _aliases(tables, catalogue)
     maintenance = maintenance_names(names)
@@ -87,12 +97,38 @@ def _categories(tables: Tables, titles: Titles, edges: tuple[np.ndarray, np.ndar
     return Categories(
         catalogue,
         names,
-        Names.of(titles.strings().take(np.flatnonzero(~visible))),
+        Names.of(titles.strings().take(hidden)),
         splice(known_pairs(*edges, len(titles)), visible),
         maintenance,
         aliases,
         targets,
     )
+
+
+def _soft_redirects(
+    tables: Tables,
+    titles: Titles,
+    edges: tuple[np.ndarray, np.ndarray],
+    filled: tuple[np.ndarray, ...],
+) -> tuple[np.ndarray, np.ndarray]:
+    """The categories that were renamed and left behind, and the target of each, or -1.
+
+    Left in the graph, such an empty one would be all that a topic of its name stands for.
+    """
+    children, parents = edges
+    trackers = np.append(matching(titles.strings(), _SOFT_REDIRECTS), False)
+    moved = np.zeros(len(titles) + 1, bool)
+    moved[children[trackers[parents]]] = True
+    targets = np.full(len(titles) + 1, -1)
+    for batch in tables.read("aliases"):
+        targets[titles.find(batch.strings("alias"))] = titles.find(batch.strings("category"))
+    has_members = np.zeros(len(titles) + 1, bool)
+    for ids in filled:
+        has_members[ids] = True
+    moved &= (targets >= 0) | ~has_members
+    moved[parents] = False
+    found = np.flatnonzero(moved[:-1])
+    return found, targets[found]
 
 
 def splice(parents: Csr, visible: np.ndarray) -> Csr:
