@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     max_waiting_jobs: int = Field(100, ge=1)
     chunk_documents: int = Field(20_000, ge=1)
     lost_after: float = Field(10.0, ge=1, le=3600)
+    hung_after: float = Field(300.0, ge=1)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @property

@@ -149,15 +149,11 @@ class Client:
                 raise TimeoutError(f"job {now['id']} is still {now['state']}")
 
     def results(self, job: Job | str, offset: int = 0, partial: bool = False) -> Iterator[Any]:
-        """The rows in input order, streamed. Without `partial`, it first waits for the job's end.
+        """The rows in input order, streamed. Without `partial`, it waits for the job to succeed.
 
         They are Results, or dicts for the kinds `categories` and `types`.
         """
-        try:
-            now = self.status(job) if partial else self.wait(job)
-        except JobError as error:
-            if (now := error.job)["state"] == "failed":
-                raise
+        now = self.status(job) if partial else self.wait(job)
         decoder = msgspec.json.Decoder(Result if now["kind"] == "classify" else dict)
         stalls = 0
         while True:

@@ -60,9 +60,9 @@ def test_errors_name_their_remedy(gateway, tmp_path):
 
 
 def test_the_command(gateway, corpus, tmp_path):
-    def jobs(*arguments, code=0):
+    def jobs(*arguments, code=0, stdin=None):
         command = [*TOPICWALK, "jobs", *map(str, arguments), "--url", gateway.url]
-        run = subprocess.run(command, capture_output=True, text=True)
+        run = subprocess.run(command, capture_output=True, text=True, stdin=stdin)
         assert run.returncode == code, run.stderr
         return run.stderr if code else run.stdout
 
@@ -72,5 +72,7 @@ def test_the_command(gateway, corpus, tmp_path):
     assert json.loads(jobs("list", "--limit", 1))["id"] == job_id
     assert json.loads(jobs("cancel", job_id))["state"] == "succeeded"
     assert "is the input" in jobs("submit", corpus, "-o", corpus, code=1)
+    with corpus.open() as stdin:
+        assert "is the input" in jobs("submit", "-", "-o", corpus, code=1, stdin=stdin)
     jobs("delete", job_id)
     assert "no job" in jobs("status", job_id, code=1)

@@ -3,6 +3,7 @@
 import bz2
 import json
 import resource
+from itertools import product
 
 import pytest
 
@@ -174,3 +175,16 @@ def test_waiting_jobs(tmp_path):
             client.wait(first, timeout=0)
         client.cancel(second)
         assert client.submit(["c"])["state"] == "queued"
+
+
+def test_an_answer_is_bounded(gateway):
+    """Each row would explain every topic."""
+    words = ["".join(letters) + "ology" for letters in product("bcdfg", repeat=3)]
+    topics = {f"Topic {n}": {"keywords": words[n % 100 :][:12]} for n in range(500)}
+    body = {"topics": {"topics": topics}, "top": 0, "explain": True}
+    document = {"text": " ".join(words)}
+    status, answer = gateway.json("POST", "/v1/classify", body | {"documents": [document] * 2})
+    assert (status, len(answer["results"][1]["topics"])) == (200, 500)
+    status, answer = gateway.json("POST", "/v1/classify", body | {"documents": [document] * 2_000})
+    assert status == 413
+    assert "limit of 64 MiB" in answer["detail"]

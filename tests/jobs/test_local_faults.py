@@ -4,11 +4,13 @@ import gzip
 import json
 import os
 import resource
+import subprocess
+import time
 from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.cluster import until
+from benchmarks.cluster import TOPICWALK, until
 from support.services import (
     TrappedCluster,
     is_running,
@@ -89,6 +91,51 @@ def test_a_source_that_changes_is_not_mixed_with_its_old_self(site):
         os.kill(splitter, 9)
     with pytest.raises(JobError, match="changed after the job was submitted"):
         site.client.wait(job)
+
+
+def reads(site):
+    return (site.folder / "reading").stat().st_size if (site.folder / "reading").exists() else 0
+
+
+def test_a_source_that_is_truncated_while_it_is_read_fails_the_job(site):
+    source, before = write_corpus(site.folder / "slow.jsonl", 2_000, padding=1_500), reads(site)
+    whole_lines = sum(map(len, source.read_bytes().splitlines(keepends=True)[:1_500]))
+    job = site.client.submit(source=source.name)
+    until(lambda: reads(site) > before + 2)
+    os.truncate(source, whole_lines)
+    with pytest.raises(JobError, match=r"slow\.jsonl changed after the job was submitted"):
+        site.client.wait(job)
+
+
+def test_deleting_a_job_stops_a_reader_that_finds_no_documents(site):
+    (site.folder / "slow.txt").write_bytes(b"\n" * (100 << 20))
+    before, job = reads(site), site.client.submit(source="slow.txt", lines=True)
+    until(lambda: reads(site) > before + 2)
+    site.client.delete(job)
+
+    def is_still():
+        count = reads(site)
+        time.sleep(0.5)
+        return reads(site) == count
+
+    until(is_still, 15)
+
+
+def test_the_command_spares_its_source_and_shows_notes(site, tmp_path):
+    def submit(output):
+        command = [*TOPICWALK, "jobs", "submit", "--source", "tables", "-o", output]
+        return subprocess.run([*command, "--url", site.gateway.url], capture_output=True, text=True)
+
+    (site.folder / "tables").mkdir()
+    (source := site.folder / "tables" / "a.csv").write_text("body\nThe court ruled.\n")
+    (tmp_path / "link.csv").symlink_to(source)
+    for output in source, tmp_path / "link.csv":
+        assert "tables/a.csv is the input" in submit(output).stderr
+    assert source.read_text() == "body\nThe court ruled.\n"
+    (namesake := tmp_path / "a.csv").touch(0o600)
+    assert "the text is taken from the column 'body'" in submit(namesake).stderr
+    assert "Law" in namesake.read_text()
+    assert namesake.stat().st_mode & 0o777 == 0o600
 
 
 def test_an_outside_service_delays_a_job_and_costs_no_row(site):

@@ -3,16 +3,18 @@
 import json
 import os
 import signal
+import subprocess
 from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.cluster import STAGES, until
+from benchmarks.cluster import STAGES, TOPICWALK, until
 from support.articles import wiki_pack
 from support.programs import need
 from support.s3 import BUCKET
 from support.services import TrappedCluster, is_running, rows, undisturbed, waiting, write_corpus
 from support.stand_ins import Spotlight
+from topicwalk.client import GatewayError, JobError
 from topicwalk_services.jobs.store import open_store
 
 STORE, INPUTS = f"s3://{BUCKET}/faults", f"s3://{BUCKET}/inputs"
@@ -167,7 +169,16 @@ def test_cancelling_keeps_rows_and_deleting_beats_a_late_worker(site):
         reached()
         has_done(site.client, job, 150)
         assert site.client.cancel(job)["state"] == "cancelled"
-        assert b"".join(site.client.download(job)).splitlines() == site.expected.splitlines()[:150]
+        kept = b"".join(site.client.download(job, partial=True))
+        assert kept.splitlines() == site.expected.splitlines()[:150]
+        with pytest.raises(JobError, match="was cancelled"):
+            next(site.client.results(job))
+        with pytest.raises(GatewayError, match="was cancelled: partial=true gives the 150 rows"):
+            next(site.client.download(job))
+        command = [*TOPICWALK, "jobs", "results", job["id"], "--url", site.gateway.url]
+        run = subprocess.run(command, capture_output=True, text=True)
+        assert (run.returncode, run.stdout) == (1, "")
+        assert "--partial gives the 150 rows" in run.stderr
         site.client.delete(job)
     assert rows(site.client, site.client.submit(site.corpus)) == site.expected
     until(lambda: all(key.startswith("deleted/") for key in stored(job)))

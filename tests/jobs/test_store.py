@@ -2,10 +2,12 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 
+from benchmarks.cluster import until
 from support.s3 import BUCKET
 from topicwalk.errors import OptionsError, ServiceError
-from topicwalk_services.jobs import catalog
+from topicwalk_services.jobs import assets, catalog
 from topicwalk_services.jobs.job import JobGoneError
 from topicwalk_services.jobs.leases import Leases
 from topicwalk_services.jobs.records import Plan, Progress, Record
@@ -93,8 +95,53 @@ def test_only_ended_jobs_expire_and_only_with_a_retention_time(store):
     assert (ended.exists(), unfinished.exists()) == (False, True)
 
 
+def test_an_asset_goes_when_no_unfinished_job_has_needed_it_for_a_while(store):
+    uploading, released = catalog.new_job(store, "owner"), catalog.new_job(store, "owner")
+    assets.publish(uploading, [assets.Asset("a", {"file": b"a"})], 0)
+    for name in "b", "c":
+        store.put(f"assets/{name}/file", b"older")
+    released.create(replace(RECORD, plan=replace(RECORD.plan, assets={"pack": "b"})), None)
+    for unfinished, seconds, left in [
+        ([uploading, released], 3600, ["a", "b", "c"]),
+        ([uploading, released], 3600, ["a", "b", "c"]),
+        ([uploading, released], 0, ["a", "b"]),
+        ([], 0, ["a", "b"]),
+        ([], 0, []),
+    ]:
+        assets.remove_unused(store, [job.path for job in unfinished].copy, seconds)
+        assert keys(store, "assets") == [f"assets/{name}/file" for name in left]
+
+
+def test_an_asset_that_is_claimed_while_it_is_removed_comes_back(store, monkeypatch):
+    job, asset = catalog.new_job(store, "owner"), assets.Asset("a", {"file": b"a"})
+    store.put("assets/a/file", b"a")
+    assets.remove_unused(store, list, 0)
+
+    def remove_late(prefix, remove=store.remove_all):
+        publishing.append(pool.submit(assets.publish, job, [asset], 60))
+        until(job.claims)
+        remove(prefix)
+
+    monkeypatch.setattr(store, "remove_all", remove_late)
+    with ThreadPoolExecutor(1) as pool:
+        publishing = []
+        assets.remove_unused(store, list, 0)
+        publishing[0].result()
+    assert store.get("assets/a/file") == b"a"
+
+
+def test_what_is_ours_in_a_folder_of_the_users_is_private(tmp_path):
+    tmp_path.chmod(0o755)
+    (tmp_path / "jobs").mkdir(0o755)
+    store = open_store(str(tmp_path))
+    for key in "jobs/owner/id/job.json", "keys/owner/key":
+        store.put(key, b"An excerpt")
+    assert [path for path in tmp_path.rglob("*") if path.stat().st_mode & 0o077] == []
+    assert tmp_path.stat().st_mode & 0o777 == 0o755
+
+
 def test_one_gateway_takes_over_a_lease_when_its_holder_is_gone(store):
-    first, second, third = (Leases(store, lost_after=3600) for _ in range(3))
+    first, second, third = (Leases(store, 3600, name) for name in "abc")
     for gateway in first, second, third:
         gateway.beat()
     first.take("owner/job")

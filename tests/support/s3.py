@@ -1,6 +1,7 @@
 """A real S3 server (SeaweedFS) on loopback, behind a relay that a test can cut."""
 
 import json
+import re
 import socket
 import threading
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ class Relay:
 
     def __init__(self, target):
         self._target, self._up, self._sockets = target, True, set()
+        self.faults = []  # The next requests that start with these bytes are answered with 500.
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         threading.Thread(target=self._accept, daemon=True).start()
@@ -40,6 +42,9 @@ class Relay:
         with source, suppress(OSError):
             try:
                 while data := source.recv(1 << 18):
+                    if self.faults and data.startswith(self.faults[0]):
+                        self.faults.pop(0)
+                        return self._refuse(source, data)
                     if CUT_HERE in data:
                         sink.sendall(data.partition(CUT_HERE)[0])
                         break
@@ -47,6 +52,18 @@ class Relay:
             finally:
                 self._sockets.discard(source)
                 sink.shutdown(socket.SHUT_RDWR)
+
+    def _refuse(self, client, data):
+        head, _, body = data.partition(b"\r\n\r\n")
+        if b"100-continue" in head:
+            client.sendall(b"HTTP/1.1 100 Continue\r\n\r\n")
+        length = re.search(rb"(?i)content-length: (\d+)", head)
+        left = int(length[1]) - len(body) if length else 0
+        while left > 0:
+            left -= len(client.recv(left)) or left
+        error = b"<Error><Code>InternalError</Code><Message>Try again.</Message></Error>"
+        head = b"HTTP/1.1 500 Error\r\nConnection: close\r\nContent-Length: %d\r\n\r\n"
+        client.sendall(head % len(error) + error)
 
     @contextmanager
     def cut(self):

@@ -3,6 +3,7 @@
 The reader's boundaries depend only on the input, so two tries can only write the same chunks.
 """
 
+import time
 from collections.abc import Iterator
 from typing import IO
 
@@ -16,9 +17,10 @@ from topicwalk_services.jobs import kinds
 from topicwalk_services.jobs.messages import Event, Report, Task
 from topicwalk_services.jobs.records import Split
 from topicwalk_services.jobs.sources import job_sources
-from topicwalk_services.jobs.work import CRASHED, Work
+from topicwalk_services.jobs.work import CRASHED, NothingToDoError, Work
 
 _MAX_NOTES = 20
+_LOOK_SECONDS = 0.5
 # A larger file is never given up on: it may only have been unlucky while it was read again.
 _MAX_SKIPPED_BYTES = 256 << 20
 
@@ -58,12 +60,26 @@ def _batches(
         if len(notes) < _MAX_NOTES and message not in notes:
             notes.append(message)
 
-    origin, sized = job_sources(work.job, work.record)
+    sized = job_sources(work.job, work.record, _Lookout(work, report))
     sources = [_traced(source, size, work.task, report) for source, size in sized]
     start = msgspec.convert(state.checkpoint, Checkpoint | None)
     reading = ReadOptions(**work.record.reading)
-    with origin.guard():
-        yield from kinds.read_chunks(work.record.plan, reading, sources, start, note)
+    return kinds.read_chunks(work.record.plan, reading, sources, start, note)
+
+
+class _Lookout:
+    """Ends the reading of a job that is over. A dump can go on for hours without a document."""
+
+    def __init__(self, work: Work, report: Report) -> None:
+        self._work, self._report = work, report
+        self._looked = time.monotonic()
+
+    def __call__(self) -> None:
+        if time.monotonic() - self._looked >= _LOOK_SECONDS:
+            self._looked = time.monotonic()
+            if not self._work.job.exists() or self._work.job.ending():
+                raise NothingToDoError
+            self._report(Event(self._work.task.ticket, "reading"))
 
 
 def _traced(source: Source, size: int, task: Task, report: Report) -> Source:

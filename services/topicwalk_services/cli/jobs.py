@@ -1,7 +1,9 @@
 """`topicwalk jobs`: bulk jobs on a gateway, through the Python client."""
 
+import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -62,17 +64,19 @@ def _show(job: Job, as_json: bool) -> None:
 
 
 def _wait(client: Client, job_id: str) -> Job:
-    """The job at its end, whichever that is."""
-    reasons = {None}
+    """The job at its end, whichever that is. The reader's notes are shown as they come."""
+    said: set[str] = set()
     with progress() as bars:
         bar = bars.add_task("queued", total=None)
 
         def watch(job: Job) -> None:
             total = None if job["progress"] is None else 1
             bars.update(bar, description=_describe(job), completed=job["progress"], total=total)
-            if job["waiting"] not in reasons:
-                reasons.add(job["waiting"])
-                say(f"waiting: {job['waiting']}")
+            waiting = [f"waiting: {job['waiting']}"] if job["waiting"] else []
+            for message in (*job["notes"], *waiting):
+                if message not in said:
+                    said.add(message)
+                    say(message)
 
         try:
             return client.wait(job_id, watch=watch)
@@ -96,6 +100,15 @@ def _format(output: Path | None) -> str:
         raise OptionsError(f"{output}: a job's rows come uncompressed; pipe them, or use .parquet")
     check_target(output)
     return format_of(output.name)
+
+
+def _protect(output: Path, *inputs: Path | str | None) -> None:
+    """Refuse to write over what the job reads, under whatever name or link."""
+    for path in filter(None, inputs):
+        with suppress(OSError):
+            read = sys.stdin.fileno() if str(path) == "-" else path
+            if os.path.samestat(os.stat(read), output.stat()):
+                raise OptionsError(f"{output} is the input: write the results to another file")
 
 
 @app.command()
@@ -128,13 +141,16 @@ def submit(
     """Start a job, and print its id. With -o, wait for it and save its rows."""
     if (file is None) == (source is None):
         raise OptionsError("give either a file to upload, or --source")
-    if file and output and file.exists() and output.exists() and file.samefile(output):
-        raise OptionsError(f"{output} is the input: write the results to another file")
     output_format, client = _format(output), Client(url)
     asked: dict[str, Any] = {"kind": kind, "source": source, "model": model, "keep": keep}
     asked |= {"text_field": text_field, "id_field": id_field, "lines": lines, "sheet": sheet}
     asked |= {"input_format": input_format, "encoding": encoding, "no_header": no_header}
     asked = {name: value for name, value in asked.items() if value}
+    if output and output.is_file():
+        _protect(output, file, context.params.get("topics"))
+        if source is not None:  # Only the gateway knows which files that is.
+            found = output.stat()
+            asked["overwrites"] = f"{found.st_size}:{found.st_mtime_ns}:{output.resolve().name}"
     for name, value in asdict(options).items():  # The defaults are the gateway's, for each kind.
         if getattr(context.get_parameter_source(name), "name", None) != "DEFAULT":
             asked[name] = value
@@ -188,8 +204,10 @@ def results(
 ) -> None:
     """Wait for a job, and give its rows in input order."""
     client, output_format = Client(url), output_format or _format(output)
-    if not partial and (job := _wait(client, job_id))["state"] == "cancelled":
-        say(_describe(job))
+    if not partial and (job := _wait(client, job_id))["state"] != "succeeded":
+        done = job["counts"]["done"]
+        if limit is None or offset + limit > done:
+            raise OptionsError(f"{JobError(job)}; --partial gives the {done:,} rows that it has")
     _save(
         client.download(job_id, output_format, offset=offset, limit=limit, partial=partial), output
     )

@@ -1,5 +1,6 @@
 """The entry point. It imports only the module of the command that was asked for."""
 
+import io
 import logging
 import sys
 from importlib import import_module
@@ -48,6 +49,8 @@ def main() -> None:
 
 def _run(name: str, arguments: list[str]) -> None:
     tune(name)
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # On Windows it would be the local code page.
     import typer.main
 
     if sys.stderr.isatty():  # Says why the very first command takes a while.

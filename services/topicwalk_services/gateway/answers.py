@@ -24,7 +24,9 @@ from topicwalk_services.gateway.state import GATEWAY
 from topicwalk_services.jobs import kinds
 
 MAX_DOCUMENTS = 10_000
+MAX_ANSWER_BYTES = 64 << 20
 DOCUMENTS_NAME = "documents.json"
+_ENCODER = msgspec.json.Encoder()
 _NULL = msgspec.Raw(b"null")
 ARTICLE_FIELDS = ("id", "title", "wikitext", "categories")
 
@@ -86,7 +88,7 @@ async def _answer_list(
     return json_response({"results": rows})
 
 
-def _rows(engine: Engine, documents: bytes, reading: ReadOptions) -> list[Any]:
+def _rows(engine: Engine, documents: bytes, reading: ReadOptions) -> list[msgspec.Raw]:
     """Through the reader of uploads, so that a bad document gives the same error row."""
     source = Source.of(io.BytesIO(documents), DOCUMENTS_NAME)
     batches, limit = [], min(MAX_DOCUMENTS, kinds.most_rows(engine.plan))
@@ -94,7 +96,16 @@ def _rows(engine: Engine, documents: bytes, reading: ReadOptions) -> list[Any]:
         batches.append(batch)
         if after.documents > limit:
             raise LimitError(f"this request takes {limit:,} documents at most: submit a job")
-    return [row for batch in batches for row in engine.runner.run(batch)]
+    rows: list[msgspec.Raw] = []
+    room = MAX_ANSWER_BYTES + len(documents)  # Kept columns come back as they were sent.
+    for batch in batches:
+        rows += map(msgspec.Raw, map(_ENCODER.encode, engine.runner.run(batch)))
+        if (room := room - sum(map(len, rows[-len(batch) :]))) < 0:
+            raise LimitError(
+                f"the answer would be larger than the limit of {MAX_ANSWER_BYTES >> 20} MiB: "
+                "ask for fewer documents or topics, or submit a job"
+            )
+    return rows
 
 
 def as_json(reading: ReadOptions) -> ReadOptions:

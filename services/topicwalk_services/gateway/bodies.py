@@ -4,7 +4,7 @@ import asyncio
 import codecs
 import re
 from collections.abc import AsyncIterator, Iterable
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -41,6 +41,33 @@ def refuse_encoded(request: web.Request) -> None:
         raise RefusalError(
             415, "Content-Encoding is not taken: upload the compressed file as it is, as a job"
         )
+
+
+@asynccontextmanager
+async def unless_stalled(request: web.Request, seconds: float) -> AsyncIterator[None]:
+    """Give up on a body of which no byte has come for that long."""
+    loop, body = asyncio.get_running_loop(), request.content
+
+    async def watch() -> None:
+        seen = -1
+        while not body.is_eof():
+            if body.total_bytes > seen:
+                seen = body.total_bytes
+                deadline.reschedule(loop.time() + seconds)
+            await asyncio.sleep(min(seconds / 10, 1))
+            if deadline.expired():
+                return
+        deadline.reschedule(None)
+
+    try:
+        async with asyncio.timeout(None) as deadline:
+            watcher = asyncio.create_task(watch())
+            try:
+                yield
+            finally:
+                watcher.cancel()
+    except TimeoutError:
+        raise RefusalError(408, f"no byte of the upload came for {seconds:g} seconds") from None
 
 
 async def json_fields(request: web.Request, limit: int) -> dict[str, msgspec.Raw]:

@@ -84,9 +84,11 @@ def _blocks(coordinator: Coordinator, job: Job, query: ResultsQuery) -> Iterator
     record, progress, ending = coordinator.look(job)
     done = progress.tally.done
     stop = None if query.limit is None else query.offset + query.limit
-    whole = ending is not None and ending.state != "failed"
+    whole = ending is not None and ending.state == "succeeded"
     if not (whole or query.partial or (stop is not None and stop <= done)):
-        cause = f"the job failed ({ending.error})" if ending else "the job has not finished"
+        cause = "the job has not finished"
+        if ending:
+            cause = f"the job failed ({ending.error})" if ending.error else "the job was cancelled"
         raise RefusalError(409, f"{cause}: partial=true gives the {done:,} rows that it has")
     lines = job.lines(progress.chunks, query.offset, done if stop is None else min(stop, done))
     if query.format == "jsonl":

@@ -65,6 +65,13 @@ class Submission(Request):
     source: str | None = Field(
         None, max_length=4096, description="A file, folder or glob under the input root."
     )
+    overwrites: str | None = Field(
+        None,
+        pattern=r"^[0-9]{1,20}:-?[0-9]{1,30}:",
+        max_length=1024,
+        description="SIZE:MTIME_NS:NAME of a file that the rows will replace. "
+        "The job is refused if `source` includes it.",
+    )
 
 
 class StatusQuery(Request):

@@ -25,7 +25,7 @@ from topicwalk_services.jobs import assets, kinds
 from topicwalk_services.jobs.catalog import IdempotencyKey
 from topicwalk_services.jobs.job import Job
 from topicwalk_services.jobs.records import Inputs, Record
-from topicwalk_services.jobs.sources import UPLOAD, find_inputs
+from topicwalk_services.jobs.sources import UPLOAD, find_inputs, refuse_overwriting
 from topicwalk_services.logs import log
 
 _WRITE_BYTES = 4 << 20
@@ -139,6 +139,8 @@ class _Draft:
             raise OptionsError('give one of: a file (with ?filename=), "documents", or "source"')
         if submission.source is not None:
             inputs = await asyncio.to_thread(find_inputs, settings.input_root, submission.source)
+            if submission.overwrites:
+                refuse_overwriting(inputs, submission.overwrites)
             self._size = sum(file.size for file in inputs.files)
         elif not self._size:
             raise OptionsError("the uploaded file is empty")
@@ -160,8 +162,7 @@ class _Draft:
         needed: dict[str, assets.Asset],
         key: IdempotencyKey | None,
     ) -> Job:
-        for asset in needed.values():
-            assets.publish(self._job.store, asset)
+        assets.publish(self._job, needed.values(), self._gateway.settings.lost_after)
         self._job.create(record, inputs)
         if key is None or self._hash is None:
             return self._job
@@ -194,7 +195,8 @@ async def submit(request: web.Request) -> web.Response:
     job = await asyncio.to_thread(gateway.coordinator.admit, owner, not repeated)
     try:
         draft = _Draft(gateway, job, values, hashed=key is not None)
-        await draft.receive(request)
+        async with bodies.unless_stalled(request, gateway.settings.hung_after):
+            await draft.receive(request)
         accepted = await draft.commit(key)
     finally:
         gateway.coordinator.launch(job)

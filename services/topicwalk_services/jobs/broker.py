@@ -1,5 +1,6 @@
 """How the coordinator reaches workers: through Redis, or in a local pool."""
 
+import secrets
 from abc import ABC, abstractmethod
 
 from topicwalk_services.jobs.messages import WORKER_OF_STEP, Event, Report, Task
@@ -8,10 +9,12 @@ from topicwalk_services.jobs.messages import WORKER_OF_STEP, Event, Report, Task
 class Broker(ABC):
     """Every task that is sent gets one outcome, even if it is only "lost", unless forgotten.
 
-    `workers` counts the processes that serve each kind of worker, and `slots` all processes.
+    `name` is the gateway's. `workers` counts the processes that serve each kind of worker, and
+    `slots` all processes.
     """
 
     def __init__(self, observe: Report) -> None:
+        self.name = secrets.token_hex(8)
         self.workers: dict[str, int] = {}
         self.slots = 0
         self.problem: str | None = None

@@ -4,6 +4,9 @@ Celery's own redelivery is switched off: it is slow, repeats long tasks, and nev
 task that kills its worker. The coordinator sends again what has gone silent.
 """
 
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
 import msgspec
 from celery import Celery
 from redis import Redis
@@ -11,6 +14,9 @@ from redis.backoff import NoBackoff
 from redis.connection import Encoder, PythonRespSerializer
 from redis.retry import Retry
 
+from topicwalk_services.jobs.messages import QUEUES, WORKER_OF_STEP, Task
+
+TASK = "topicwalk.step"
 WORKERS = "topicwalk:workers"
 KEY_SECONDS = 24 * 3600  # Only matters when whoever should have removed the key has died.
 _SOCKETS = {"socket_timeout": 10, "socket_connect_timeout": 3, "socket_keepalive": True}
@@ -38,12 +44,28 @@ def batch_key(ticket: str, step: str) -> str:
     return f"topicwalk:batch:{ticket}:{step}"
 
 
+def place_key(ticket: str) -> str:
+    """The queue of a ticket's latest message, and how many that queue had been given by then."""
+    return f"topicwalk:place:{ticket}"
+
+
+def count_key(queue: str) -> str:
+    return f"topicwalk:count:{queue}"
+
+
 def events_key(gateway: str) -> str:
     return f"topicwalk:events:{gateway}"
 
 
-def task_name(step: str) -> str:
-    return f"topicwalk.{step}"
+def send_step(
+    app: Celery, redis: Any, task: Task, step: str, seconds: dict[str, float], gateway: str
+) -> None:
+    """Queues are first in, first out, so a message's number tells whether it still waits."""
+    queue = QUEUES[WORKER_OF_STEP[step]]
+    number = redis.incr(count_key(queue))
+    redis.set(place_key(task.ticket), f"{queue} {number}", ex=KEY_SECONDS)
+    arguments = step, msgspec.json.encode(task).decode(), seconds, gateway
+    app.send_task(TASK, arguments, queue=queue, task_id=f"{task.ticket}-{step}", argsrepr=step)
 
 
 def connect(url: str) -> Redis:
@@ -52,8 +74,18 @@ def connect(url: str) -> Redis:
     return Redis.from_url(url, retry=Retry(NoBackoff(), 0), command_packer=packer, **_SOCKETS)
 
 
+def _verified(url: str) -> str:
+    """Celery checks no certificate unless its address says so. redis-py checks by default."""
+    address = urlsplit(url)
+    if address.scheme != "rediss":
+        return url
+    query = {"ssl_cert_reqs": "required", **dict(parse_qsl(address.query))}
+    query.setdefault("ssl_check_hostname", str(query["ssl_cert_reqs"] == "required"))
+    return address._replace(query=urlencode(query)).geturl()
+
+
 def make_app(url: str) -> Celery:
-    app = Celery("topicwalk", broker=url, fixups=[])
+    app = Celery("topicwalk", broker=_verified(url), fixups=[])
     app.conf.update(
         accept_content=["json"],
         task_ignore_result=True,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from topicwalk.errors import ServiceError, TopicwalkError
-from topicwalk_services.jobs import catalog
+from topicwalk_services.jobs import assets, catalog
 from topicwalk_services.jobs.broker import Broker
 from topicwalk_services.jobs.job import Job
 from topicwalk_services.jobs.leases import Leases
@@ -32,7 +32,7 @@ class Coordinator:
         self.store = store
         self.broker = broker
         self._ended = ended
-        self.leases = Leases(store, settings.lost_after)
+        self.leases = Leases(store, settings.lost_after, broker.name)
         self.problem: str | None = None
         self.runs: dict[str, Run] = {}
         self._settings = settings
@@ -97,7 +97,7 @@ class Coordinator:
         with self._lock:
             self._uploads.discard(job.path)
             if job.path not in self.runs and not self._closing.is_set():
-                run = self.runs[job.path] = Run(job, self)
+                run = self.runs[job.path] = Run(job, self, self._settings.hung_after)
                 run.thread.start()
 
     def ended(self, job: Job) -> None:
@@ -183,3 +183,5 @@ class Coordinator:
 
     def _sweep(self) -> None:
         catalog.sweep(self.store, self._settings.retention_days)
+        # The wait spares a run of short jobs from copying the same pack in again and again.
+        assets.remove_unused(self.store, self.leases.latest, 30 * self._settings.lost_after)

@@ -1,6 +1,7 @@
 """The store as a folder, local or shared."""
 
 import errno
+import functools
 import os
 import secrets
 import shutil
@@ -21,6 +22,7 @@ class FolderStore:
     def __init__(self, place: str) -> None:
         self.place = place
         self._root = Path(place).resolve()
+        self._closed: set[str] = set()
 
     @contextmanager
     def guard(self) -> Iterator[None]:
@@ -73,7 +75,7 @@ class FolderStore:
         path = self._path_in_new_folder(key)
         draft = path.with_name(f".{secrets.token_hex(8)}")
         try:
-            with draft.open("wb") as file:
+            with open(draft, "wb", opener=functools.partial(os.open, mode=0o600)) as file:
                 yield file
             publish(draft, path, once)
         finally:
@@ -83,11 +85,20 @@ class FolderStore:
         path = self._root / key
         if not path.parent.is_dir():
             try:
-                self._root.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds users' text.
-                path.parent.mkdir(parents=True, exist_ok=True)
+                self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+                for folder in reversed(Path(key).parents):
+                    (self._root / folder).mkdir(mode=0o700, exist_ok=True)
             except FileExistsError:  # `put` would take that for an object that is already there.
                 raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR)) from None
+        self._close_to_others(key.partition("/")[0])
         return path
+
+    def _close_to_others(self, top: str) -> None:
+        """The root may be the user's own, but what is ours in it holds their texts."""
+        if top not in self._closed and (self._root / top).is_dir():
+            with suppress(PermissionError):  # Some shares have no modes.
+                (self._root / top).chmod(0o700)
+            self._closed.add(top)
 
     def copy_in(self, key: str, path: Path) -> None:
         with self.guard():

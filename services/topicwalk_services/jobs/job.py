@@ -75,6 +75,16 @@ class Job:
             self.store.put(self.key("inputs.json"), msgspec.json.encode(inputs))
         self.store.put(self.key("job.json"), msgspec.json.encode(record))
 
+    def claim(self, content_ids: list[str]) -> None:
+        """Name the assets that the job will need, before it has a record."""
+        self.store.put(self.key("claims.json"), msgspec.json.encode(content_ids))
+
+    def claims(self) -> list[str]:
+        try:
+            return self._load("claims.json", list[str]) or [*self.record().plan.assets.values()]
+        except JobGoneError:
+            return []
+
     def exists(self) -> bool:
         return self.store.stat(self.key("job.json")) is not None
 

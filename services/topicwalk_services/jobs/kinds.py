@@ -26,6 +26,7 @@ CLASSIFY = "classify"
 OPTIONS: dict[str, type] = {CLASSIFY: Options, **articles.KINDS}
 _ARTICLE_CHUNK_BYTES = 4 << 20
 _MOST_ENTRIES = 1_000_000
+_EXPLAINED_ENTRY = 10  # An entry with its evidence is about so many times as large.
 
 
 def steps_of(kind: str) -> tuple[str, ...]:
@@ -59,7 +60,8 @@ def prepare(kind: str, options: Any) -> tuple[Engine, Plan, dict[str, Asset]]:
         sizes = engine.batch_bytes, engine.batch_documents, len(engine.topics)
     content_ids = {role: asset.content_id for role, asset in assets.items()}
     plan = Plan(kind, asdict(options), content_ids, *sizes)
-    return engine, replace(plan, chunk_documents=min(plan.chunk_documents, most_rows(plan))), assets
+    rows = most_rows(plan) // (_EXPLAINED_ENTRY if plan.options["explain"] else 1)
+    return engine, replace(plan, chunk_documents=min(plan.chunk_documents, max(rows, 1))), assets
 
 
 def most_rows(plan: Plan) -> int:

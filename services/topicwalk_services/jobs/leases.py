@@ -11,11 +11,16 @@ import time
 from topicwalk_services.jobs.store import Store
 
 
+def knows_gateway(store: Store, name: str) -> bool:
+    """Whether this is the store of that gateway."""
+    return store.stat(f"gateways/{name}") is not None
+
+
 class Leases:
-    def __init__(self, store: Store, lost_after: float) -> None:
+    def __init__(self, store: Store, lost_after: float, name: str) -> None:
         self._store = store
         self._lost_after = lost_after
-        self._name = secrets.token_hex(8)
+        self._name = name
         self._epochs: dict[str, int] = {}
         self._holders: dict[str, str] = {}
         self._last_change: dict[str, tuple[bytes, float]] = {}

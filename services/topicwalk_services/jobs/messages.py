@@ -33,8 +33,9 @@ class Piece(msgspec.Struct, frozen=True, order=True, array_like=True):
 class Task(msgspec.Struct, frozen=True, omit_defaults=True):
     """One try at a piece, or at splitting. Every try has a new `ticket`.
 
-    A split that is `long` runs beside the worker's other tasks. With `trace` it reports each file
-    that it opens, and it leaves out the files in `skip`.
+    A step is stopped when it has gone on for `patience` seconds without news. A split that is
+    `long` runs beside the worker's other tasks. With `trace` it reports each file that it opens,
+    and it leaves out the files in `skip`.
     """
 
     ticket: str
@@ -44,26 +45,32 @@ class Task(msgspec.Struct, frozen=True, omit_defaults=True):
     long: bool = False
     trace: bool = False
     skip: tuple[str, ...] = ()
+    patience: float = 300.0
 
 
 # delayed: a service is down; try later.  failed: no try can succeed.
 # crashed: the worker died or raised while working.  lost: the message vanished, nobody's fault.
-Outcome = Literal["done", "delayed", "failed", "crashed", "lost"]
+# stalled: it took longer than its patience, and was stopped.
+Outcome = Literal["done", "delayed", "failed", "crashed", "lost", "stalled"]
 
 
 class Event(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The outcome of a task, or news from a split that goes on."""
+    """The outcome of a task, or news from a split that goes on.
+
+    `astray` says that a delay is this worker's own, since it cannot see the job's input.
+    """
 
     ticket: str
-    what: Outcome | Literal["advanced", "opened"]
+    what: Outcome | Literal["advanced", "opened", "reading"]
     message: str = ""
     split: Split | None = None
     documents: int = 0
     seconds: dict[str, float] = {}  # By step.
+    astray: bool = False
 
     @property
     def is_outcome(self) -> bool:
-        return self.what not in ("advanced", "opened")
+        return self.what not in ("advanced", "opened", "reading")
 
 
 Report = Callable[[Event], None]

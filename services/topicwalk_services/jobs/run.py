@@ -26,6 +26,7 @@ from topicwalk_services.logs import log, log_exception
 _TICK_SECONDS = 0.25
 _SAVE_SECONDS = 1.0
 _RATE_SAMPLES = 30
+_MOST_DOUBLINGS = 5
 
 
 class Scheduler(Protocol):
@@ -47,7 +48,7 @@ class Scheduler(Protocol):
 class Run:
     """Only its own thread changes it. Others may read `record` and `progress`."""
 
-    def __init__(self, job: Job, scheduler: Scheduler) -> None:
+    def __init__(self, job: Job, scheduler: Scheduler, patience: float) -> None:
         self.job = job
         self.record: Record | None = None
         self.progress = Progress()
@@ -62,6 +63,8 @@ class Run:
         self._saved, self._checked = self.progress, 0.0
         self._samples: deque[tuple[float, int]] = deque(maxlen=_RATE_SAMPLES)
         self._stopping = False
+        self._patience, self._stalls = patience, 0
+        self._doublings: dict[str, int] = {}  # Of the patience that each ticket was sent with.
         self.thread = threading.Thread(target=self._drive, name=f"job {job.id}", daemon=True)
 
     def nudge(self) -> None:
@@ -134,8 +137,13 @@ class Run:
                 event = self._events.get_nowait()
 
     def _apply(self, event: Event) -> None:
-        if event.what in ("crashed", "lost"):
+        if event.what in ("crashed", "lost", "stalled"):
             log(f"task {event.what}", logging.WARNING, job=self.job.id, ticket=event.ticket)
+        doublings = self._doublings.pop(event.ticket, 0) if event.is_outcome else 0
+        if event.what == "stalled":
+            # The work may only be slow, so it gets twice the time before a document is blamed.
+            self._stalls = max(self._stalls, min(doublings + 1, _MOST_DOUBLINGS))
+            event = replace(event, what="crashed" if doublings == _MOST_DOUBLINGS else "lost")
         if event.ticket == self.splitting.ticket:
             self.splitting.apply(event, time.monotonic())
             return
@@ -200,17 +208,22 @@ class Run:
         now = time.monotonic()
         may_split = not self._broker.obstacle(("split",))
         if may_split and self.splitting.is_due(now) and self._scheduler.may_split(self):
-            self._broker.send(self.splitting.start(_ticket(), self.job.path), self._events.put)
+            self._send(self.splitting.start(_ticket(), self.job.path))
         obstacle = self._broker.obstacle(self._steps)
         size = 0 if obstacle else self._scheduler.window_size(self)
         available = self.splitting.state.chunks
         while piece := self.window.next_piece(self.progress.chunks, available, size, now):
             task = Task(_ticket(), self.job.path, self._steps, piece)
             self.window.flying[task.ticket] = piece
-            self._broker.send(task, self._events.put)
+            self._send(task)
         if not self.splitting.state.finished:
             obstacle = self._broker.obstacle(("split", *self._steps)) or self.splitting.problem
         self._wait_for(obstacle or next(iter(self.window.problems.values()), None))
+
+    def _send(self, task: Task) -> None:
+        self._doublings[task.ticket] = self._stalls
+        task = replace(task, patience=self._patience * 2**self._stalls)
+        self._broker.send(task, self._events.put)
 
     def _wait_for(self, reason: str | None) -> None:
         if reason != self.progress.waiting:

@@ -14,16 +14,25 @@ from topicwalk_services.jobs.records import File
 
 _BLOCK_BYTES = 16 << 20  # S3 takes 10,000 parts, so an upload can have 156 GiB.
 _CLIENT = {"retries": {"total_max_attempts": 1}, "connect_timeout": 5, "read_timeout": 20}
+_TRIES = 4  # About a second in all. After that, jobs try again by themselves and say why they wait.
+
+
+def _is_server_fault(error: Exception) -> bool:
+    """S3 answers a few requests with 500 or 503 in normal running, and asks for them again."""
+    answer = getattr(error, "response", None) or {}
+    return answer.get("ResponseMetadata", {}).get("HTTPStatusCode", 0) in (500, 502, 503, 504)
 
 
 class S3Store:
     def __init__(self, place: str) -> None:
         self.place = place
         self._root = place.removeprefix("s3://").strip("/")
-        self._files = require("s3fs", "s3").S3FileSystem(
+        s3fs = require("s3fs", "s3")
+        s3fs.set_custom_error_handler(_is_server_fault)
+        self._files = s3fs.S3FileSystem(
             use_listings_cache=False, default_block_size=_BLOCK_BYTES, config_kwargs=_CLIENT
         )
-        self._files.retries = 2  # Jobs try again by themselves, and say why they wait.
+        self._files.retries = _TRIES
 
     def _path(self, key: str) -> str:
         return f"{self._root}/{key}".rstrip("/")

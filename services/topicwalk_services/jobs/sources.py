@@ -3,8 +3,10 @@
 import fnmatch
 import functools
 import glob
+import io
+from collections.abc import Callable
 from itertools import islice, takewhile
-from typing import IO
+from typing import IO, Any
 
 from topicwalk.documents import Source
 from topicwalk.documents.inputs import wanted
@@ -19,6 +21,10 @@ MAX_FILES = 200_000
 
 class ChangedInputError(DamagedJobError):
     """Not an InputError: among several files, that would only cost an error row."""
+
+
+class UnseenInputError(ServiceError):
+    """This worker does not see a file of the `source`. Another may."""
 
 
 def find_inputs(root: str | None, source: str) -> Inputs:
@@ -37,6 +43,19 @@ def find_inputs(root: str | None, source: str) -> Inputs:
     if not files:
         raise OptionsError(f"no file under the input root matches {source!r}")
     return Inputs(root, files)
+
+
+def refuse_overwriting(inputs: Inputs, described: str) -> None:
+    """A client may see the input root under another name, so a file is known by size and time.
+
+    A bucket's objects have other stamps than the files of its mount, so there the name counts.
+    """
+    size, stamp, name = described.split(":", 2)
+    in_bucket = inputs.root.startswith("s3://")
+    for file in inputs.files:
+        is_alike = file.key.rpartition("/")[2] == name if in_bucket else file.stamp == stamp
+        if is_alike and file.size == int(size):
+            raise OptionsError(f"{file.key} is the input: write the results to another file")
 
 
 def _files_matching(store: Store, pattern: list[str]) -> list[File]:
@@ -59,27 +78,78 @@ def _matches(path: list[str], pattern: list[str]) -> bool:
     return fnmatch.fnmatchcase(path[0], pattern[0]) and _matches(path[1:], pattern[1:])
 
 
-def job_sources(job: Job, record: Record) -> tuple[Store, list[tuple[Source, int]]]:
-    """Each source with its size, and the store whose faults reading them may raise."""
+def job_sources(job: Job, record: Record, check: Callable[[], None]) -> list[tuple[Source, int]]:
+    """Each source with its size. `check` is called at every read, and may end it by raising."""
     inputs = job.inputs()
     if inputs is None:
-        upload = Source(record.name, functools.partial(job.store.reader, job.key(UPLOAD)))
-        return job.store, [(upload, record.input_bytes)]
+        upload = File(job.key(UPLOAD), record.input_bytes, "")
+        opener = functools.partial(_Input, job.store, upload, check)
+        return [(Source(record.name, opener), upload.size)]  # type: ignore[arg-type]
     root = open_store(inputs.root)
-    return root, [
-        (Source(file.key, functools.partial(_open_unchanged, root, file)), file.size)
+    return [
+        (Source(file.key, functools.partial(_Input, root, file, check)), file.size)  # type: ignore[arg-type]
         for file in inputs.files
     ]
 
 
-def _open_unchanged(root: Store, file: File) -> IO[bytes]:
-    """Reading may resume in the middle of a file, which is only right in the same file."""
-    now = root.stat(file.key)
-    if now is None:
-        raise ServiceError(f"a worker cannot find {file.key} under the input root")
-    if now != file:
-        raise ChangedInputError(f"{file.key} changed after the job was submitted: submit it again")
-    try:
-        return root.reader(file.key)
-    except PermissionError as error:
-        raise InputError("cannot be opened: permission denied") from error
+class _Input(io.RawIOBase):
+    """A file that must stay as it was at submission: it is read in parts, and read again.
+
+    An upload has no stamp, since nobody else writes it.
+    """
+
+    def __init__(self, store: Store, file: File, check: Callable[[], None]) -> None:
+        self._store, self._file, self._check = store, file, check
+        self._stream: IO[bytes] = io.BytesIO()
+        self._verify(UnseenInputError(f"a worker cannot find {file.key} under the input root"))
+        with store.guard():
+            try:
+                self._stream = store.reader(file.key)
+            except PermissionError as error:
+                if not file.stamp:
+                    raise
+                raise InputError("cannot be opened: permission denied") from error
+
+    def _verify(self, if_absent: Exception | None = None) -> None:
+        if self._file.stamp and (now := self._store.stat(self._file.key)) != self._file:
+            raise if_absent if if_absent and now is None else self._changed()
+
+    def _changed(self) -> Exception:
+        name = self._file.key if self._file.stamp else "the upload"
+        return ChangedInputError(f"{name} changed after the job was submitted: submit it again")
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._stream.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    def read(self, size: int = -1) -> bytes:
+        """A bucket refuses to give out a changed object. A file is looked at after each read."""
+        self._check()
+        try:
+            with self._store.guard():
+                data = self._stream.read(size)
+        except ServiceError:
+            self._verify()
+            raise
+        if self._store.local_folder(""):
+            self._verify()
+        if size and not data and self.tell() < self._file.size:
+            raise self._changed()
+        return data
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()

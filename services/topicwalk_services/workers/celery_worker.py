@@ -3,30 +3,22 @@
 import functools
 import logging
 import secrets
-import socket
-import threading
-import time
 import warnings
-from contextlib import suppress
 from typing import Any
 
 import billiard
 import msgspec
-from celery import signals
+from celery import current_app, shared_task, signals
 from celery.exceptions import CPendingDeprecationWarning
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
-from redis import RedisError
 
-from topicwalk import batch
 from topicwalk.extras import require
 from topicwalk_services.jobs import celery_app as shared
-from topicwalk_services.jobs.messages import QUEUES, WORKER_OF_STEP, Event, Task
-from topicwalk_services.jobs.store import open_store
-from topicwalk_services.logs import log
+from topicwalk_services.jobs.messages import QUEUES, Task
+from topicwalk_services.logs import log, start_logging
 from topicwalk_services.settings import Settings
-from topicwalk_services.workers.child import LongSplits
-from topicwalk_services.workers.steps import INPUT_TYPES, perform
+from topicwalk_services.workers.pool_process import PoolProcess
 
 
 class PromptConsumer(Consumer):
@@ -43,81 +35,31 @@ class PromptConsumer(Consumer):
         return conn
 
 
-class _Process:
-    """One process of the pool. It is made after the fork, with connections of its own."""
-
-    def __init__(self, url: str, settings: Settings, kinds: list[str]) -> None:
-        self._settings = settings
-        self._kinds = kinds
-        self._name = secrets.token_hex(8)
-        self._redis: Any = shared.connect(url)
-        self._store = open_store(settings.store)
-        self._splits = LongSplits(settings)
-        self._held: list[str] = []
-        threading.Thread(target=self._beat, name="heartbeat", daemon=True).start()
-
-    def _beat(self) -> None:
-        lifetime = int(self._settings.lost_after * 1000 / 2)
-        while True:
-            tickets = [*self._held, *self._splits.children]
-            beat = shared.Heartbeat(self._kinds, tickets, socket.gethostname())
-            with suppress(RedisError), self._redis.pipeline() as commands:
-                commands.set(
-                    shared.heartbeat_key(self._name), msgspec.json.encode(beat), px=lifetime
-                )
-                commands.sadd(shared.WORKERS, self._name)
-                commands.execute()
-            time.sleep(self._settings.beat)
-
-    def close(self) -> None:
-        self._splits.close()
-        with suppress(RedisError):
-            self._redis.delete(shared.heartbeat_key(self._name))
-
-    def _report(self, gateway: str, event: Event) -> None:
-        """If it does not arrive, the gateway finds the task lost."""
-        key = shared.events_key(gateway)
-        with suppress(RedisError), self._redis.pipeline() as commands:
-            if event.is_outcome:
-                commands.delete(shared.working_key(event.ticket))
-            commands.rpush(key, msgspec.json.encode(event))
-            commands.expire(key, 600)
-            commands.execute()
-
-    def run(self, step: str, task: Task, seconds: dict[str, float], gateway: str) -> bool:
-        """Whether the chain goes on."""
-        report = functools.partial(self._report, gateway)
-        if task.long:
-            self._splits.start(task, report)
-            return False
-        self._held = [task.ticket]
-        try:
-            self._redis.set(shared.working_key(task.ticket), b"", ex=shared.KEY_SECONDS)
-            given: object = None
-            if step in INPUT_TYPES:
-                data = self._redis.getdel(shared.batch_key(task.ticket, step))
-                if data is None:
-                    report(Event(task.ticket, "lost"))
-                    return False
-                given = batch.loads(data, INPUT_TYPES[step])
-            output = perform(self._store, task, [step], given, seconds, report)
-            if isinstance(output, Event):
-                report(output)
-                return False
-            self._hand_on(task, task.steps[task.steps.index(step) + 1], output)
-            return True
-        except RedisError as error:
-            report(Event(task.ticket, "delayed", f"the broker cannot be used: {error}"))
-            return False
-        finally:
-            self._held = []
-
-    def _hand_on(self, task: Task, step: str, output: object) -> None:
-        key = shared.batch_key(task.ticket, step)
-        self._redis.set(key, batch.dumps(output), ex=shared.KEY_SECONDS)
-        self._redis.delete(shared.working_key(task.ticket))
+@functools.cache
+def _process() -> PoolProcess:
+    """A process may be spawned and not forked, as on macOS. It then has only the app's settings."""
+    app = current_app._get_current_object()
+    url, settings, kinds = app.conf.topicwalk
+    start_logging(settings.log_level)
+    return PoolProcess(app, url, settings, kinds)
 
 
+@shared_task(name=shared.TASK)
+def run_step(step: str, task: str, seconds: dict[str, float], gateway: str) -> None:
+    _process().run(step, msgspec.json.decode(task, type=Task), seconds, gateway)
+
+
+@signals.worker_process_init.connect
+def _start_process(**_: object) -> None:
+    _process()
+
+
+@signals.worker_process_shutdown.connect
+def _close_process(**_: object) -> None:
+    _process().close()
+
+
+@signals.setup_logging.connect
 def _keep_our_logging(**_: object) -> None:
     """With a receiver, Celery leaves logging alone. The pool's log tells of killed processes."""
     billiard.get_logger().propagate = True
@@ -131,21 +73,11 @@ def run_worker(url: str, settings: Settings, kinds: list[str]) -> int:
         require("s3fs", "s3")
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
     app = shared.make_app(url)
-    app.conf.worker_consumer = f"{__name__}:PromptConsumer"
-    process = functools.cache(lambda: _Process(url, settings, kinds))
-
-    def declare(step: str) -> None:
-        @app.task(name=shared.task_name(step), bind=True)
-        def run_step(self: Any, seconds: dict[str, float], task: str, gateway: str) -> object:
-            if not process().run(step, msgspec.json.decode(task, type=Task), seconds, gateway):
-                self.request.chain = None
-            return seconds
-
-    for step in WORKER_OF_STEP:
-        declare(step)
-    signals.setup_logging.connect(_keep_our_logging)
-    signals.worker_process_init.connect(lambda **_: process(), weak=False)
-    signals.worker_process_shutdown.connect(lambda **_: process().close(), weak=False)
+    app.conf.update(
+        worker_consumer=f"{__name__}:PromptConsumer",
+        imports=[__name__],
+        topicwalk=(url, settings, kinds),
+    )
     log("worker started", stages=kinds, concurrency=settings.concurrency)
     worker = app.Worker(
         hostname=f"topicwalk-{secrets.token_hex(4)}",

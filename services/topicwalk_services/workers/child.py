@@ -5,12 +5,14 @@ It serves the local pool and long splits, and ends when its input does, so it ou
 
 from __future__ import annotations
 
+import math
 import os
 import queue
 import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -30,6 +32,8 @@ class Child:
         self._process = subprocess.Popen(
             command + ["warm"] * warm, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
+        self._deadline = math.inf
+        threading.Thread(target=self._end_if_hung, name="watchdog", daemon=True).start()
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
@@ -38,15 +42,26 @@ class Child:
         """Pass on the task's news, and return its outcome."""
         tasks, events = self._process.stdin, self._process.stdout
         assert tasks is not None and events is not None
-        with suppress(BrokenPipeError, msgspec.DecodeError):
-            os.write(tasks.fileno(), msgspec.json.encode(task) + b"\n")
-            for line in events:
-                event = msgspec.json.decode(line, type=Event)
-                if event.is_outcome:
-                    return event
-                report(event)
-        self.kill()
-        return Event(task.ticket, "crashed")
+        self._deadline = time.monotonic() + task.patience
+        try:
+            with suppress(OSError, msgspec.DecodeError):
+                os.write(tasks.fileno(), msgspec.json.encode(task) + b"\n")
+                for line in events:
+                    event = msgspec.json.decode(line, type=Event)
+                    if event.is_outcome:
+                        return event
+                    self._deadline = time.monotonic() + task.patience
+                    report(event)
+            self.kill()
+            return Event(task.ticket, "stalled" if time.monotonic() > self._deadline else "crashed")
+        finally:
+            self._deadline = math.inf
+
+    def _end_if_hung(self) -> None:
+        while self.is_alive():
+            if time.monotonic() > self._deadline:
+                self.kill()
+            time.sleep(0.5)
 
     def kill(self) -> None:
         """Safe at any moment, since every write to the store is atomic."""

@@ -11,6 +11,7 @@ from topicwalk_services.annotator.tasks import annotate
 from topicwalk_services.extractor.tasks import extract
 from topicwalk_services.jobs.job import JobGoneError
 from topicwalk_services.jobs.messages import Event, Report, Task
+from topicwalk_services.jobs.sources import UnseenInputError
 from topicwalk_services.jobs.store import Store
 from topicwalk_services.jobs.work import NothingToDoError, Work
 from topicwalk_services.logs import log_exception
@@ -50,7 +51,7 @@ def perform(
     except JobGoneError:  # If it was deleted, nobody is listening.
         return Event(task.ticket, "delayed", "a worker cannot find the job: check its --store")
     except ServiceError as error:
-        return Event(task.ticket, "delayed", str(error))
+        return Event(task.ticket, "delayed", str(error), astray=isinstance(error, UnseenInputError))
     except TopicwalkError as error:
         return Event(task.ticket, "failed", str(error))
     except OSError as error:

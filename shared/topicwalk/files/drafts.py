@@ -1,9 +1,10 @@
 """Writing files that appear only when they are whole."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from topicwalk.errors import OptionsError
@@ -16,7 +17,7 @@ def publish(draft: Path, path: Path, once: bool = False) -> None:
     """
     _sync(draft)
     (os.link if once else os.replace)(draft, path)
-    if os.name == "posix":
+    with suppress(PermissionError):  # Windows opens no folders.
         _sync(path.parent)
 
 
@@ -44,6 +45,8 @@ def drafting(paths: list[Path], replace: bool) -> Iterator[list[Path]]:
         for draft in drafts[1:]:  # A full disk must show before any file is replaced.
             _sync(draft)
         for draft, path in zip(drafts, paths, strict=True):
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
             publish(draft, path)
 
 

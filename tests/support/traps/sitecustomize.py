@@ -2,11 +2,15 @@
 
 A text with KILLWORKER kills its annotator, and one with RAISEERROR makes the vectorizer raise.
 Opening a file called killreader.* kills the split. A step waits while TRAPS/hold-STEP-CHUNK exists.
+A file called slow.* is read slowly, and TRAPS/reading counts the reads. TRAPS/hang-STEP makes one
+process hang. SIMULATE=macos spawns Celery's processes.
 """
 
+import io
 import os
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -40,6 +44,9 @@ def trapped(step, stage):
                     raise ValueError(text)
         if step == "extract" and (TRAPS / "always-raise").exists():
             raise ValueError
+        with suppress(FileNotFoundError):
+            (TRAPS / f"hang-{step}").unlink()
+            time.sleep(3600)
         hold(step, work.task.piece.chunk)
         return stage(work, *batch)
 
@@ -51,11 +58,24 @@ def save_chunk(job, number, *rest, original=Job.save_chunk):
     original(job, number, *rest)
 
 
+class Slow(io.FileIO):
+    def read(self, size=-1):
+        with (TRAPS / "reading").open("a") as reads:
+            reads.write(".")
+        time.sleep(0.05)
+        return super().read(min(size, 1 << 16))
+
+
 def reader(store, key, original=FolderStore.reader):
     if Path(key).stem == "killreader":
         die()
-    return original(store, key)
+    return Slow(store.local_folder(key)) if Path(key).stem == "slow" else original(store, key)
 
 
 steps._STAGES.update({step: trapped(step, stage) for step, stage in steps._STAGES.items()})
 Job.save_chunk, FolderStore.reader = save_chunk, reader
+
+if os.environ.get("SIMULATE") == "macos":
+    from billiard import context
+
+    context._default_context._default_context = context._concrete_contexts["spawn"]
