@@ -55,21 +55,21 @@ def classify(pack, corpus, **back_ends):
 
 def vectorize(pack, batches, vectorizer):
     pipeline = Pipeline(Options(pack.name, **PATHS, vectorizer=vectorizer))
-    return [result for batch in batches for result in pipeline.vectorize(*batch)]
+    return [result for batch in batches for result in pipeline.vectorize(*batch).results]
 
 
 def categorized(pack, corpus):
     pipeline = Pipeline(Options(pack.name, **PATHS))
     for start in range(0, len(corpus), BATCH):
         documents = Documents.from_texts(corpus[start : start + BATCH])
-        yield pipeline.extract(pipeline.annotate(documents)), documents
+        yield pipeline.categorize(documents), documents
 
 
 def category_names(pack, batches):
     names = pack.categories.to_list()
     for batch, documents in batches:
         for row in range(len(documents)):
-            found = batch.categories.take(batch.mentions.nodes.row(row)).targets
+            found = batch.categories.take(batch.mentions.articles.nodes.row(row)).targets
             yield [names[category] for category in np.unique(found)]
 
 

@@ -41,7 +41,15 @@ def test_pipe_streams_an_endless_input_in_order(classifier):
 
 
 @pytest.mark.parametrize(
-    "column", [pd.Series, pl.Series, lambda texts: pd.DataFrame({"t": texts}), np.array, iter]
+    "column",
+    [
+        pd.Series,
+        pl.Series,
+        lambda texts: pd.DataFrame({"t": texts}),
+        lambda texts: {"t": texts},
+        np.array,
+        iter,
+    ],
 )
 def test_columns_with_missing_values(classifier, column):
     expected = classifier.transform([*TEXTS, ""])
@@ -49,7 +57,17 @@ def test_columns_with_missing_values(classifier, column):
     assert not expected[-1].any()
 
 
-@pytest.mark.parametrize("texts", ["one text", [b"bytes"], [7], pd.DataFrame({"a": [], "b": []})])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        "one text",
+        [b"bytes"],
+        [7],
+        pd.DataFrame({"a": [], "b": []}),
+        {"a": ["x"], "b": ["y"]},
+        {"id": "text"},
+    ],
+)
 def test_what_is_not_texts_is_refused(classifier, texts):
     with pytest.raises(InputError):
         classifier.transform(texts)

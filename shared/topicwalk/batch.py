@@ -1,15 +1,15 @@
 """The columnar batches that travel between the stages, and their form on the wire.
 
-A node is what a phrase stands for. Ids below `len(pack.articles)` are articles, the pack's words
-follow, and the keywords of the user's topics come last. A negative id `n`, of a node or of a
-category, is one that only an outside service knows: its name is `names[~n]`.
+A node is what a phrase stands for: an article, a word of the pack, or a keyword of the topics.
+Each kind has its own ids. A negative id `n`, of an article or of a category, is one that only an
+outside service knows: its name is `names[~n]`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -18,6 +18,8 @@ from topicwalk.csr import Csr
 from topicwalk.strings import Strings
 
 T = TypeVar("T")
+Kind = Literal["articles", "words", "keywords"]
+KINDS: tuple[Kind, ...] = ("articles", "words", "keywords")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,35 +49,63 @@ class Documents:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class Mentions:
-    """What the annotator found.
+class Occurrences(NamedTuple):
+    """The mentions of one kind of node.
 
-    `nodes` has a row for each document: its nodes in the order of the text, each with the weight
-    of that mention. `spans` holds each mention's start and end in code points, or has no rows
-    when nothing later needs them. `errors` are documents that the annotator could not take.
+    `nodes` has a row for each document, and for articles the weight of each mention. `spans` holds
+    each mention's start and end in code points, or has no rows when nothing later needs them.
     """
 
     nodes: Csr
     spans: np.ndarray
+
+    def where(self, keep: np.ndarray) -> Occurrences:
+        return Occurrences(self.nodes.where(keep), self.spans[keep])
+
+    def without_spans(self) -> Occurrences:
+        return Occurrences(self.nodes, self.spans[:0])
+
+
+@dataclass(frozen=True, eq=False)
+class Mentions:
+    """What the annotator found. `errors` are documents that it could not take."""
+
+    articles: Occurrences
+    words: Occurrences
+    keywords: Occurrences
     names: list[str] = field(default_factory=list)
     errors: dict[int, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return self.words.nodes.size
+
+    def __getitem__(self, kind: Kind) -> Occurrences:
+        return getattr(self, kind)
+
+    def changed(self, change: Callable[[Occurrences], Occurrences]) -> Mentions:
+        found = change(self.articles), change(self.words), change(self.keywords)
+        return Mentions(*found, self.names, self.errors)
 
 
 @dataclass(frozen=True, eq=False)
 class Categorized:
-    """What the extractor adds: the categories of each distinct node of the batch.
+    """What the extractor adds: the categories of each distinct article of the batch.
 
-    The targets of `mentions.nodes` are positions in `nodes`, and so are the rows of `categories`.
+    Mentions of articles now hold positions in `articles`, and `categories` has a row for each.
     `names` names the negative categories. `unknown` counts the `articles` and `categories` that a
-    stage was given and did not know; the vectorizer adds its own.
+    stage was given and did not know.
     """
 
     mentions: Mentions
-    nodes: np.ndarray
+    articles: np.ndarray
     categories: Csr
     names: list[str] = field(default_factory=list)
     unknown: dict[str, int] = field(default_factory=dict)
+
+    def ids(self, kind: Kind) -> np.ndarray:
+        """The node of each mention."""
+        targets = self.mentions[kind].nodes.targets
+        return self.articles[targets] if kind == "articles" else targets
 
 
 def _encode_array(array: np.ndarray) -> tuple[str, tuple[int, ...], memoryview]:

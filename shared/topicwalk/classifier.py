@@ -1,6 +1,6 @@
 """The Python interface."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
@@ -16,6 +16,7 @@ from topicwalk.pack import open_pack
 from topicwalk.pipeline import Pipeline
 from topicwalk.results import Result
 from topicwalk.topics.files import topics_option
+from topicwalk.vectorize.scorer import Measure
 
 
 class Classifier:
@@ -59,7 +60,7 @@ class Classifier:
 
     def transform(self, texts: Any) -> Any:
         """The scores: a row for each text and a column for each of `topic_names`."""
-        scores = self._matrix(texts, relevance=False)
+        scores = self._matrix(texts, "score")
         library = self._sklearn_output_config["transform"]
         if library == "default":
             return scores
@@ -70,19 +71,17 @@ class Classifier:
 
     def relevance(self, texts: Iterable[str | None]) -> np.ndarray:
         """As `transform`, with each topic's own relevance in place of its share."""
-        if self._pipeline.options.method != "weighted":
-            raise OptionsError("only the method 'weighted' gives relevance")
-        return self._matrix(texts, relevance=True)
+        return self._matrix(texts, "relevance")
 
-    def _matrix(self, texts: Iterable[str | None], relevance: bool) -> np.ndarray:
-        pipeline = self._pipeline
-        parts = [np.empty((0, len(self.topic_names)), np.float32)]
+    def _matrix(self, texts: Iterable[str | None], measure: Measure) -> np.ndarray:
+        parts = []
         for documents in self._batches(texts):
-            mentions = pipeline.annotate(documents)
-            for row, error in mentions.errors.items():
+            tables, errors = self._pipeline.measure(documents, measure)
+            for row, error in errors.items():
                 raise InputError(f"text {documents.ids[row]}: {error}")
-            parts.append(pipeline.vectorizer.matrix(pipeline.extract(mentions), relevance))
-        return np.concatenate(parts)
+            parts += tables
+        empty = np.empty((0, len(self.topic_names)), np.float32)
+        return parts[0] if len(parts) == 1 else np.concatenate([empty, *parts])
 
     def _batches(self, texts: Iterable[str | None]) -> Iterator[Documents]:
         remaining, first = _column(texts), 1
@@ -150,6 +149,10 @@ class Classifier:
 def _column(texts: Any) -> Iterator[Any]:
     if isinstance(texts, str | bytes):
         raise InputError("this takes many texts: put one in a list, or call classify")
+    if isinstance(texts, Mapping):
+        if len(texts) != 1 or isinstance(column := next(iter(texts.values())), str):
+            raise InputError("this is a mapping: pass the column with the texts, or its values()")
+        return _column(column)
     shape = list(getattr(texts, "shape", ()))
     if len(shape) == 2:
         if shape[1] != 1:

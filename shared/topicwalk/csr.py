@@ -103,6 +103,11 @@ class Csr(NamedTuple):
             np.concatenate([self.weights, other.weights]),
         )
 
+    def beside(self, other: Csr) -> Csr:
+        """Each row, continued by the other table's."""
+        order = np.arange(2 * self.size).reshape(2, -1).T.ravel()
+        return self.followed_by(other).take(order)._replace(offsets=self.offsets + other.offsets)
+
     def transposed(self, size: int) -> Csr:
         """The table from targets to rows, where targets are below `size`."""
         return Csr.from_scipy(self.to_scipy(size).T.tocsr(), weighted=len(self.weights) > 0)

@@ -1,19 +1,30 @@
 """The three stages, chained. Python, the command line and the workers all call these."""
 
-from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
-from topicwalk.annotate.keywords import Keywords
+import numpy as np
+
+from topicwalk.annotate.blocking import without_blocked
 from topicwalk.backends import CHUNK_SIZES, Annotator, Extractor, GraphSource, back_end
-from topicwalk.batch import Categorized, Documents, Mentions
+from topicwalk.batch import Categorized, Documents, Mentions, Occurrences
 from topicwalk.options import Options
 from topicwalk.pack import Pack, open_pack
 from topicwalk.pack.graph import Graph
 from topicwalk.results import Result
 from topicwalk.topics.choice import chosen_topics
 from topicwalk.topics.definitions import TopicList
+from topicwalk.topics.keywords import Keywords
 from topicwalk.topics.resolved import ResolvedTopic, resolve_topics
-from topicwalk.vectorize.vectorizer import Vectorizer
+from topicwalk.vectorize.scorer import Measure
+from topicwalk.vectorize.vectorizer import Classified, Vectorizer
+
+
+class Measured(NamedTuple):
+    """Documents by columns for each measure that was asked for, and the documents that failed."""
+
+    tables: list[np.ndarray]
+    errors: dict[int, str]
 
 
 class Pipeline:
@@ -44,22 +55,36 @@ class Pipeline:
         return self._vectorizer
 
     def annotate(self, documents: Documents) -> Mentions:
-        mentions = self._keywords.apply(self._annotator.annotate(documents.texts), documents.texts)
-        return mentions if self._needs_spans else replace(mentions, spans=mentions.spans[:0])
+        mentions = without_blocked(self._annotator.annotate(documents.texts), self._keywords)
+        return mentions if self._needs_spans else mentions.changed(Occurrences.without_spans)
 
     def extract(self, mentions: Mentions) -> Categorized:
         return self._extractor.extract(mentions)
 
-    def vectorize(self, batch: Categorized, documents: Documents) -> list[Result]:
+    def vectorize(self, batch: Categorized, documents: Documents) -> Classified:
         """Reads the documents' texts only to explain."""
-        return self.vectorizer.results(batch, documents)
+        return self.vectorizer.classify(batch, documents)
+
+    def categorize(self, documents: Documents) -> Categorized:
+        return self.extract(self.annotate(documents))
+
+    def classify(self, documents: Documents) -> Classified:
+        return self.vectorize(self.categorize(documents), documents)
 
     def run(self, documents: Documents) -> list[Result]:
-        return self.vectorize(self.extract(self.annotate(documents)), documents)
+        return self.classify(documents).results
+
+    def measure(self, documents: Documents, *measures: Measure) -> Measured:
+        """Every topic's figures as arrays, in place of rows."""
+        batch = self.categorize(documents)
+        tables = self.vectorizer.tables(batch, measures)
+        return Measured(tables, batch.mentions.errors | documents.errors)
 
     def _resolve(self, graph: Graph) -> list[ResolvedTopic]:
         if self._resolved is None or self._resolved[0] is not graph:
-            topics = resolve_topics(self._chosen, self.pack, graph, self.options.method)
+            topics = resolve_topics(
+                self._chosen, self._keywords, self.pack, graph, self.options.method
+            )
             self._resolved = graph, topics
         return self._resolved[1]
 
@@ -78,7 +103,9 @@ class Pipeline:
     @cached_property
     def _annotator(self) -> Annotator:
         words = self.options.method == "weighted"
-        return back_end("annotator", self.options.annotator)(self.pack, words)
+        return back_end("annotator", self.options.annotator)(
+            self.pack, self._keywords.lexicon, words
+        )
 
     @cached_property
     def _extractor(self) -> Extractor:

@@ -94,6 +94,12 @@ class Strings:
         offsets, positions = gather(self.offsets, np.asarray(ids, np.int64))
         return Strings(self.data[positions], offsets)
 
+    def matching(self, pattern: str) -> np.ndarray:
+        """Which strings hold a match of the regular expression."""
+        import pyarrow.compute as pc
+
+        return pc.match_substring_regex(self.to_arrow(), pattern).to_numpy(zero_copy_only=False)
+
     def to_list(self) -> list[str]:
         data = self.data.tobytes()
         return [data[start:end].decode() for start, end in pairwise(self.offsets.tolist())]

@@ -152,5 +152,5 @@ def test_the_inherited_vocabulary_never_hides_the_packs_own_terms(tmp_path):
         "": [],
         "wir wollen flurbing nicht guitar verkaufen": ["Drugs"],
     }
-    results = Classifier("wiki", pack=pack.name).pipe(expected)
+    results = Classifier("wiki", pack=pack.name).pipe(list(expected))
     assert [[topic.name for topic in result.topics] for result in results] == [*expected.values()]

@@ -88,8 +88,9 @@ def test_unknown_names_are_reported(classify, monkeypatch):
     vectorize = Pipeline.vectorize
 
     def counting(pipeline, batch, documents):
-        batch.unknown["categories"] = len(documents)
-        return vectorize(pipeline, batch, documents)
+        return vectorize(pipeline, batch, documents)._replace(
+            unknown={"categories": len(documents)}
+        )
 
     monkeypatch.setattr(Pipeline, "vectorize", counting)
     assert "60 categories from one stage were unknown" in classify("in.jsonl").stderr

@@ -87,6 +87,5 @@ def expected_counts(edges=EDGES):
 def run_with_unknown(pack, texts, **options):
     """The path counts of each text, and what the stages did not know."""
     pipeline = Pipeline(Options(pack.name, TOPICS, method="paths", top=0, **options))
-    documents = Documents.from_texts(texts)
-    batch = pipeline.extract(pipeline.annotate(documents))
-    return list(map(counts, pipeline.vectorize(batch, documents))), batch.unknown
+    results, unknown = pipeline.classify(Documents.from_texts(texts))
+    return list(map(counts, results)), unknown

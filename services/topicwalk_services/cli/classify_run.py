@@ -130,9 +130,8 @@ def _to_stream(
 
 
 def _classify(pipeline: Pipeline, documents: Documents, checkpoint: Any) -> ClassifiedBatch:
-    categorized = pipeline.extract(pipeline.annotate(documents))
-    results = pipeline.vectorize(categorized, documents)
-    return ClassifiedBatch(documents, results, to_lines(results), categorized.unknown, checkpoint)
+    results, unknown = pipeline.classify(documents)
+    return ClassifiedBatch(documents, results, to_lines(results), unknown, checkpoint)
 
 
 def _in_order(pipeline: Pipeline, batches: Batches, workers: int) -> Iterator[ClassifiedBatch]:

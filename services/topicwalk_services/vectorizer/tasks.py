@@ -7,8 +7,8 @@ from topicwalk_services.jobs.work import Work
 
 def vectorize(work: Work, categorized: Categorized) -> None:
     documents = work.documents
-    results = work.engine.vectorize(categorized, documents)
-    work.save(results, categorized.unknown, total_topics(results, documents.texts.__getitem__))
+    results, unknown = work.engine.vectorize(categorized, documents)
+    work.save(results, unknown, total_topics(results, documents.texts.__getitem__))
 
 
 def predict(work: Work) -> None:

@@ -9,6 +9,7 @@ from topicwalk.csr import Csr
 from topicwalk.jit import inner
 from topicwalk.pack.pack import PERSON
 from topicwalk.text.lexicon import CAPITALIZED, LOWER_CASE
+from topicwalk.text.occurrences import Found
 from topicwalk.text.tokens import GAP, INITIAL_CAPITAL, OPENS_SENTENCE, SOFT_GAP, Tokens
 
 _LAST_NAME, _ARTICLE, _CATEGORY = np.arange(3)
@@ -36,7 +37,6 @@ class Linker(NamedTuple):
 class Links(NamedTuple):
     """What may be linked in one text: phrases, and capitalized tokens, whose phrase is -1."""
 
-    places: np.ndarray  # Among the mentions.
     phrases: np.ndarray
     cases: np.ndarray
     firsts: np.ndarray
@@ -47,16 +47,7 @@ class Links(NamedTuple):
 
     @staticmethod
     def room_for(size: int) -> "Links":
-        return Links(*np.empty((6, size), np.int32), *np.empty((2, size), np.float32))
-
-
-class Found(NamedTuple):
-    """Room for the mentions of a batch."""
-
-    offsets: np.ndarray
-    nodes: np.ndarray
-    weights: np.ndarray
-    spans: np.ndarray
+        return Links(*np.empty((5, size), np.int32), *np.empty((2, size), np.float32))
 
 
 @inner
@@ -96,15 +87,17 @@ def _weigh(linker: Linker, links: Links, link: int, in_context: bool) -> None:
 
 @inner
 def _remember_context(
-    linker: Linker, links: Links, linked: int, found: Found, start: int, end: int
+    linker: Linker, links: Links, linked: int, tokens: Tokens, words: Found, text: int
 ) -> None:
     """The sure articles and their categories, and the main category of each word."""
-    first_word = len(linker.kinds)
-    for at in range(start, end):
-        word = found.nodes[at] - first_word
-        named = at > start and found.spans[at - 1, 0] == found.spans[at, 0]
-        if word >= 0 and not named:  # A phrase in doubt has no vote on itself.
-            remember(linker.memory, _CATEGORY, linker.words.targets[linker.words.offsets[word]], 1)
+    link = 0
+    for at in range(words.offsets[text], words.offsets[text + 1]):
+        while link + 1 < linked and tokens.starts[links.firsts[link]] < words.spans[at, 0]:
+            link += 1
+        first, end = linker.words.offsets[words.ids[at]], linker.words.offsets[words.ids[at] + 1]
+        named = tokens.starts[links.firsts[link]] == words.spans[at, 0]
+        if end > first and not named:  # A phrase in doubt has no vote on itself.
+            remember(linker.memory, _CATEGORY, linker.words.targets[first], 1)
     for link in range(linked):
         if links.shares[link] >= _SURE:
             first, last = _categories(linker, links.articles[link])
@@ -159,32 +152,23 @@ def _shorten_names(linker: Linker, links: Links, linked: int, tokens: Tokens, co
 
 @inner
 def choose_articles(
-    linker: Linker, links: Links, linked: int, tokens: Tokens, count: int, found: Found,
-    start: int, end: int,
-) -> int:  # fmt: skip
-    """Give each link of a text its article and weight, or drop it. Returns the new end."""
+    linker: Linker, links: Links, linked: int, tokens: Tokens, count: int, words: Found, text: int
+) -> None:
+    """Give each link of a text its article, or -1."""
     forget(linker.memory)
     in_doubt = False
     for link in range(linked):
         _weigh(linker, links, link, np.bool_(False))
         in_doubt |= 0 < links.shares[link] < _SURE
     if in_doubt:
-        _remember_context(linker, links, linked, found, start, end)
+        _remember_context(linker, links, linked, tokens, words, text)
         for link in range(linked):
             if 0 < links.shares[link] < _SURE:
                 _weigh(linker, links, link, in_doubt)
     _read_names(linker, links, linked, tokens, count)
     _shorten_names(linker, links, linked, tokens, count)
-    for link in range(linked):
-        telling = min(1.0, np.sqrt(links.chances[link] / _TELLING_CHANCE))
-        found.nodes[links.places[link]] = links.articles[link]
-        found.weights[links.places[link]] = links.shares[link] * telling
 
-    kept = start
-    for at in range(start, end):
-        found.nodes[kept] = found.nodes[at]
-        found.weights[kept] = found.weights[at]
-        found.spans[kept, 0] = found.spans[at, 0]
-        found.spans[kept, 1] = found.spans[at, 1]
-        kept += found.nodes[at] >= 0
-    return kept
+
+@inner
+def link_weight(links: Links, link: int) -> float:
+    return links.shares[link] * min(1.0, np.sqrt(links.chances[link] / _TELLING_CHANCE))

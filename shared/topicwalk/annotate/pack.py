@@ -1,15 +1,19 @@
 """The annotator that needs only the pack."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from topicwalk.annotate.linking import Found, Linker, Links
+from topicwalk.annotate.linking import Linker, Links
 from topicwalk.annotate.memory import new_memory
-from topicwalk.annotate.scan import Search, scan
-from topicwalk.annotate.spans import merged, without
-from topicwalk.batch import Mentions
+from topicwalk.annotate.scan import Output, Search, scan
+from topicwalk.annotate.spans import merged
+from topicwalk.batch import Mentions, Occurrences
 from topicwalk.csr import Csr, offsets_of
 from topicwalk.pack import Pack
 from topicwalk.strings import Strings
+from topicwalk.text.lexicon import Lexicon
+from topicwalk.text.occurrences import Found
 from topicwalk.text.tokens import Tokens, most_tokens
 
 # A smaller vocabulary cannot tell a foreign text from one on a subject that it lacks.
@@ -19,12 +23,12 @@ ENCYCLOPEDIA_PHRASES = 200_000
 
 
 class PackAnnotator:
-    """Another annotator gets its words from this one, with `articles` off."""
+    """Another annotator gets its words and keywords from this one, with `articles` off."""
 
-    def __init__(self, pack: Pack, words: bool, articles: bool = True) -> None:
-        self._pack = pack
+    def __init__(self, pack: Pack, keywords: Lexicon, words: bool, articles: bool = True) -> None:
+        self._pack, self._keywords = pack, keywords
         own_language = words and pack.words.size >= WHOLE_LANGUAGE_WORDS
-        self._search = Search(articles, words, own_language, pack.first_word)
+        self._search = Search(articles, words, own_language)
         inherits = len(pack.graph.inherited) > 0
         self._has_jargon = (
             own_language and inherits and pack.manifest.phrases < ENCYCLOPEDIA_PHRASES
@@ -40,11 +44,19 @@ class PackAnnotator:
 
     def annotate(self, texts: Strings) -> Mentions:
         mentions = self._scan(texts, self._search)
-        if self._has_jargon and len(blank := np.flatnonzero(mentions.nodes.lengths() == 0)):
-            return merged(mentions, self._jargon(texts, blank))
-        return mentions
+        if not self._has_jargon:
+            return mentions
+        counts = mentions.articles.nodes.lengths() + mentions.words.nodes.lengths()
+        if not len(blank := np.flatnonzero(counts == 0)):
+            return mentions
+        articles, words = self._jargon(texts, blank)
+        return replace(
+            mentions,
+            articles=merged(mentions.articles, articles),
+            words=merged(mentions.words, words),
+        )
 
-    def _jargon(self, texts: Strings, rows: np.ndarray) -> Mentions:
+    def _jargon(self, texts: Strings, rows: np.ndarray) -> list[Occurrences]:
         """The pack's own articles and words in some texts.
 
         To the starter's vocabulary, a text in a thesaurus's terms looks foreign. That is a reason
@@ -52,32 +64,34 @@ class PackAnnotator:
         """
         pack = self._pack
         found = self._scan(texts.take(rows), self._search._replace(own_language=False))
-        words = found.nodes.targets - pack.first_word
-        inherited = words >= 0
-        categories = pack.words.take(words[inherited])
-        own = categories.where(categories.targets < len(pack.categories))
-        inherited[words >= 0] = own.lengths() == 0
-        kept = without(found, inherited)
-        lengths = np.zeros(len(texts), np.int64)
-        lengths[rows] = kept.nodes.lengths()
-        return Mentions(kept.nodes._replace(offsets=offsets_of(lengths)), kept.spans)
+        categories = pack.words.take(found.words.nodes.targets)
+        own = categories.where(categories.targets < len(pack.categories)).lengths() > 0
+        spread = []
+        for nodes, spans in (found.articles, found.words.where(own)):
+            lengths = np.zeros(len(texts), np.int64)
+            lengths[rows] = nodes.lengths()
+            spread.append(Occurrences(nodes._replace(offsets=offsets_of(lengths)), spans))
+        return spread
 
-    def _scan(self, texts: Strings, search: Search) -> Mentions:
-        tokens = Tokens.room_for(texts)
-        room = 2 * (most_tokens(len(texts.data)) + len(texts))  # An article and a word a token.
-        found = Found(
-            np.empty(len(texts) + 1, np.int64),
-            np.empty(room, np.int32),
+    def _scan(self, texts: Strings, search: Search, keyword_room: int = 0) -> Mentions:
+        pack, tokens = self._pack, Tokens.room_for(texts)
+        room = most_tokens(len(texts.data)) + len(texts)
+        out = Output(
+            Found.room_for(texts, room),
             np.empty(room, np.float32),
-            np.empty((room, 2), np.int32),
+            Found.room_for(texts, room),
+            Found.room_for(texts, keyword_room or room),
         )
-        linker = Linker(*self._tables, new_memory())
-        links = Links.room_for(len(tokens.hashes))
-        pack = self._pack
+        linker, links = Linker(*self._tables, new_memory()), Links.room_for(len(tokens.hashes))
         scan(
-            texts.data, texts.offsets, pack.alphabet, pack.lexicon, linker, links, search, tokens,
-            found,
+            texts.data, texts.offsets, pack.alphabet, pack.lexicon, self._keywords, linker, links,
+            search, tokens, out,
         )  # fmt: skip
-        end = found.offsets[-1]
-        nodes = Csr(found.offsets, found.nodes[:end], found.weights[:end])
-        return Mentions(nodes, found.spans[:end])
+        if not out.keywords.is_whole():  # Keywords may overlap.
+            return self._scan(texts, search, out.keywords.offsets[-1])
+        (offsets, articles, _), spans = out.articles.filled()
+        return Mentions(
+            Occurrences(Csr(offsets, articles, out.article_weights[: len(articles)]), spans),
+            Occurrences(*out.words.filled()),
+            Occurrences(*out.keywords.filled()),
+        )

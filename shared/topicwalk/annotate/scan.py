@@ -1,18 +1,20 @@
-"""One pass over the tokens of a text that finds the longest articles and the longest words.
+"""One pass over the tokens of a text that finds its articles, its words and the topics' keywords.
 
-The two are matched side by side and never hide one another, so a word cannot cost an article.
+The three are matched side by side and never hide one another, so a word cannot cost an article,
+and one topic's keywords never change what another topic sees.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from topicwalk.annotate.linking import Found, Linker, Links, choose_articles
+from topicwalk.annotate.linking import Linker, Links, choose_articles, link_weight
 from topicwalk.jit import inner, leaf
 from topicwalk.pack.pack import CLOSED, LINKABLE, TELLING, WORD
 from topicwalk.text.alphabet import Alphabet
 from topicwalk.text.index import AHEAD, find, prefetch_slot
 from topicwalk.text.lexicon import CAPITALIZED, UNSURE, Lexicon, advance, case_of
+from topicwalk.text.occurrences import Found, emit, find_in_tokens
 from topicwalk.text.tokens import (
     BEFORE_CLOSER,
     CAPITAL,
@@ -40,7 +42,13 @@ class Search(NamedTuple):
     articles: bool
     words: bool
     own_language: bool
-    first_word: int
+
+
+class Output(NamedTuple):
+    articles: Found
+    article_weights: np.ndarray
+    words: Found
+    keywords: Found
 
 
 @inner
@@ -73,15 +81,6 @@ def _written_case(tokens: Tokens, first: int, last: int) -> int:
 
 
 @inner
-def _emit(found: Found, at: int, node: int, tokens: Tokens, first: int, last: int) -> int:
-    found.nodes[at] = node
-    found.weights[at] = 1
-    found.spans[at, 0] = tokens.starts[first]
-    found.spans[at, 1] = tokens.ends[last]
-    return at + 1
-
-
-@inner
 def _longest(lexicon: Lexicon, tokens: Tokens, count: int, first: int) -> tuple[int, int, int, int]:
     """The longest word and the longest linkable phrase from `first`, each with its last token."""
     word = link = word_last = link_last = -1
@@ -99,11 +98,12 @@ def _longest(lexicon: Lexicon, tokens: Tokens, count: int, first: int) -> tuple[
 
 
 @inner
-def _scan_text(
-    lexicon: Lexicon, linker: Linker, links: Links, search: Search, tokens: Tokens, count: int,
-    found: Found, start: int,
+def _match(
+    lexicon: Lexicon, links: Links, search: Search, tokens: Tokens, count: int, words: Found,
+    text: int,
 ) -> int:  # fmt: skip
-    at, linked = start, 0
+    """Find the longest words, and the longest phrases that may be links. Returns their number."""
+    at, linked = words.offsets[text], 0
     next_word = next_link = 0
     plain = unknown = 0
     for first in range(count):
@@ -117,37 +117,51 @@ def _scan_text(
         word, word_last, link, link_last = _longest(lexicon, tokens, count, first)
         if search.articles and first >= next_link and (link >= 0 or shape & _NAME == _NAME):
             last = max(link_last, first)
-            links.places[linked], links.phrases[linked] = at, link
-            links.firsts[linked], links.lasts[linked] = first, last
+            links.phrases[linked], links.firsts[linked], links.lasts[linked] = link, first, last
             links.cases[linked] = _written_case(tokens, first, last)
             linked += 1
-            at = _emit(found, at, np.int64(-1), tokens, first, last)
             if link >= 0:
-                closed = lexicon.flags[link] & CLOSED and tokens.shapes[last] & BEFORE_CLOSER
-                found.spans[at - 1, 1] += closed != 0
                 next_link = last + 1
         if word >= 0 and first >= next_word:
             next_word = word_last + 1
             if search.words and lexicon.flags[word] & TELLING:
-                at = _emit(found, at, search.first_word + word, tokens, first, word_last)
+                at = emit(words, at, word, tokens, first, word_last)
         if shape & WORDLIKE and (not shape & CAPITAL or shape & _SHOUTED):
             plain += 1
             unknown += first >= next_word and (first >= next_link or not shape & CAPITAL)
-    if search.own_language and unknown >= _FEWEST_UNKNOWN and 2 * unknown >= plain:
-        return start
-    return choose_articles(linker, links, linked, tokens, count, found, start, at) if linked else at
+    foreign = search.own_language and unknown >= _FEWEST_UNKNOWN and 2 * unknown >= plain
+    words.offsets[text + 1] = words.offsets[text] if foreign else at
+    return 0 if foreign else linked
+
+
+@inner
+def _emit_links(
+    lexicon: Lexicon, links: Links, linked: int, tokens: Tokens, out: Output, at: int
+) -> int:
+    for link in range(linked):
+        if links.articles[link] >= 0:
+            phrase, last = links.phrases[link], links.lasts[link]
+            out.article_weights[at] = link_weight(links, link)
+            at = emit(out.articles, at, links.articles[link], tokens, links.firsts[link], last)
+            if phrase >= 0 and lexicon.flags[phrase] & CLOSED:
+                out.articles.spans[at - 1, 1] += tokens.shapes[last] & BEFORE_CLOSER != 0
+    return at
 
 
 @leaf
 def scan(
-    data: np.ndarray, offsets: np.ndarray, alphabet: Alphabet, lexicon: Lexicon, linker: Linker,
-    links: Links, search: Search, tokens: Tokens, found: Found,
+    data: np.ndarray, offsets: np.ndarray, alphabet: Alphabet, lexicon: Lexicon, keywords: Lexicon,
+    linker: Linker, links: Links, search: Search, tokens: Tokens, out: Output,
 ) -> None:  # fmt: skip
-    found.offsets[0] = 0
     for text in range(len(offsets) - 1):
         count = tokenize_into(data, offsets[text], offsets[text + 1], alphabet, tokens)
         _mark_styled_lines(tokens, count)
-        start = found.offsets[text]
-        found.offsets[text + 1] = _scan_text(
-            lexicon, linker, links, search, tokens, count, found, start
+        linked = _match(lexicon, links, search, tokens, count, out.words, text)
+        if linked:
+            choose_articles(linker, links, linked, tokens, count, out.words, text)
+        at = out.articles.offsets[text]
+        out.articles.offsets[text + 1] = _emit_links(lexicon, links, linked, tokens, out, at)
+        at, searched = out.keywords.offsets[text], count if len(keywords.flags) else 0
+        out.keywords.offsets[text + 1] = find_in_tokens(
+            keywords, tokens, searched, out.keywords, at
         )

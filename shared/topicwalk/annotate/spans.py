@@ -1,36 +1,41 @@
 """Combining and comparing mentions by where they stand."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from topicwalk.batch import Mentions
-from topicwalk.csr import Csr
+from topicwalk.batch import Mentions, Occurrences
 
 
-def _positions(mentions: Mentions) -> np.ndarray:
+def positions(found: Occurrences) -> np.ndarray:
     """Starts and ends that keep rising from one document to the next."""
-    return mentions.spans + (mentions.nodes.sources().astype(np.int64) << 32)[:, None]
+    return found.spans + (found.nodes.sources().astype(np.int64) << 32)[:, None]
 
 
-def merged(first: Mentions, second: Mentions) -> Mentions:
-    """Both, in the order of the text. Names and errors are the first's."""
-    order = np.argsort(np.concatenate([_positions(first), _positions(second)])[:, 0], kind="stable")
+def merged(first: Occurrences, second: Occurrences) -> Occurrences:
+    """Both, in the order of the text."""
+    order = np.argsort(np.concatenate([positions(first), positions(second)])[:, 0], kind="stable")
     both = first.nodes.followed_by(second.nodes)
-    nodes = Csr(
-        first.nodes.offsets + second.nodes.offsets, both.targets[order], both.weights[order]
+    nodes = both._replace(
+        offsets=first.nodes.offsets + second.nodes.offsets,
+        targets=both.targets[order],
+        weights=both.weights[order] if len(both.weights) else both.weights,
     )
-    return replace(first, nodes=nodes, spans=np.concatenate([first.spans, second.spans])[order])
+    return Occurrences(nodes, np.concatenate([first.spans, second.spans])[order])
 
 
-def within(mentions: Mentions, marked: np.ndarray) -> np.ndarray:
-    """Which mentions lie inside the span of a marked one, the marked included."""
-    if not marked.any():
-        return marked
-    starts, ends = _positions(mentions).T
-    reach = np.concatenate([[-1], np.maximum.accumulate(ends[marked])])
-    return ends <= reach[np.searchsorted(starts[marked], starts, "right")]
+class Cover:
+    """The stretches of a batch's texts that some mentions of articles and keywords take up."""
 
+    def __init__(self, mentions: Mentions, articles: np.ndarray, keywords: np.ndarray) -> None:
+        """`articles` and `keywords` mark those mentions."""
+        marked = mentions.articles.where(articles), mentions.keywords.where(keywords)
+        spans = np.concatenate(list(map(positions, marked)))
+        self._starts, ends = spans[np.argsort(spans[:, 0])].T
+        self._reach = np.concatenate([[-1], np.maximum.accumulate(ends)])
 
-def without(mentions: Mentions, dropped: np.ndarray) -> Mentions:
-    return replace(mentions, nodes=mentions.nodes.where(~dropped), spans=mentions.spans[~dropped])
+    def __bool__(self) -> bool:
+        return len(self._starts) > 0
+
+    def holds(self, found: Occurrences) -> np.ndarray:
+        """Which mentions lie inside a marked one, the marked included."""
+        starts, ends = positions(found).T
+        return ends <= self._reach[np.searchsorted(self._starts, starts, "right")]

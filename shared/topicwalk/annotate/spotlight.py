@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from topicwalk.annotate.pack import PackAnnotator
-from topicwalk.annotate.spans import merged
 from topicwalk.annotate.spotlight_client import PROBE, Link, Refused, SpotlightClient
-from topicwalk.batch import Mentions
+from topicwalk.batch import Mentions, Occurrences
 from topicwalk.csr import Csr, offsets_of
 from topicwalk.outside.calls import concurrently
 from topicwalk.outside.names import numbered
 from topicwalk.outside.settings import SpotlightSettings
 from topicwalk.pack import Pack
 from topicwalk.strings import Strings
+from topicwalk.text.lexicon import Lexicon
 
 PART_LENGTH = 8_000
 MARGIN = 300  # Longer than any title, so that a cut never goes through a mention.
@@ -34,11 +35,11 @@ class _Part(NamedTuple):
 
 
 class SpotlightAnnotator:
-    def __init__(self, pack: Pack, words: bool) -> None:
+    def __init__(self, pack: Pack, keywords: Lexicon, words: bool) -> None:
         self._pack = pack
         self._settings = SpotlightSettings.from_environment()
         self._client = SpotlightClient(self._settings)
-        self._words = PackAnnotator(pack, words, articles=False) if words else None
+        self._words = PackAnnotator(pack, keywords, words, articles=False)
 
     def annotate(self, texts: Strings) -> Mentions:
         parts = list(_parts(texts))
@@ -51,8 +52,8 @@ class SpotlightAnnotator:
             else:
                 found[part.document] += answer
         rows = [[] if row in errors else without_overlaps(links) for row, links in enumerate(found)]
-        mentions = self._mentions(rows, errors)
-        return merged(mentions, self._words.annotate(texts)) if self._words else mentions
+        articles, names = self._articles(rows)
+        return replace(self._words.annotate(texts), articles=articles, names=names, errors=errors)
 
     def _ask(self, part: _Part) -> list[Link] | str:
         """The part's links, or why it has none."""
@@ -69,13 +70,13 @@ class SpotlightAnnotator:
             if 0 <= link.start + first - part.start < PART_LENGTH
         ]
 
-    def _mentions(self, rows: list[list[Link]], errors: dict[int, str]) -> Mentions:
+    def _articles(self, rows: list[list[Link]]) -> tuple[Occurrences, list[str]]:
         links = list(chain.from_iterable(rows))
         nodes, names = numbered([link.title for link in links], self._pack.find_articles)
         weights = np.array([link.score for link in links], np.float32)
         spans = np.array([link[:2] for link in links], np.int32).reshape(-1, 2)
         offsets = offsets_of(np.array(list(map(len, rows)), np.int64))
-        return Mentions(Csr(offsets, nodes, weights), spans, names, errors)
+        return Occurrences(Csr(offsets, nodes, weights), spans), names
 
 
 def _parts(texts: Strings) -> Iterator[_Part]:

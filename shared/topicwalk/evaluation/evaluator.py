@@ -64,7 +64,7 @@ class Evaluator:
         self.documents = self._among_top = self._failed = 0
 
     def add(self, scored: Scored) -> None:
-        table, errors = scored.table(), scored.errors
+        table, errors = scored.scores, scored.errors
         labels = np.array([self._positions[label] for label in scored.documents.kept[LABEL]])
         best, own = table.max(axis=1), table[np.arange(len(table)), labels]
         answers = np.where(best > 0, table.argmax(axis=1), table.shape[1])
@@ -91,8 +91,8 @@ class Evaluator:
     ) -> None:
         """One faint word wins by the widest margin too, so relevance weighs in."""
         weights = margins
-        if self._pipeline.options.method == "weighted":
-            weights = margins * scored.table(relevance=True)[rows, answers]
+        if scored.relevances is not None:
+            weights = margins * scored.relevances[rows, answers]
         for at in np.argsort(-weights, kind="stable")[: self._mistakes].tolist():
             document = _alone(scored.documents, rows[at])
             self._worst.append((weights[at], float(margins[at]), document, labels[at], answers[at]))

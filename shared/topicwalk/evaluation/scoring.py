@@ -1,14 +1,15 @@
 """Every topic's score for each document, and the rows that could not be used."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from topicwalk.batch import Categorized, Documents
+from topicwalk.batch import Documents
 from topicwalk.errors import InputError
 from topicwalk.pipeline import Pipeline
+from topicwalk.vectorize.scorer import Measure
 
 _MOST_CELLS = 4_000_000
 
@@ -33,25 +34,20 @@ def topic_names(pipeline: Pipeline) -> list[str]:
     return [topic.name for topic in pipeline.topics]
 
 
-@dataclass(frozen=True, eq=False)
-class Scored:
+class Scored(NamedTuple):
     """Tables of documents by topics. The lower categories that `levels` adds are no topics."""
 
     documents: Documents
     errors: dict[int, str]
-    pipeline: Pipeline
-    batch: Categorized
-
-    def table(self, relevance: bool = False) -> np.ndarray:
-        return self.pipeline.vectorizer.matrix(self.batch, relevance)[
-            :, : len(self.pipeline.topics)
-        ]
+    scores: np.ndarray
+    relevances: np.ndarray | None = None
 
 
 def scored_parts(pipeline: Pipeline, documents: Documents) -> Iterator[Scored]:
     """In parts small enough for the back ends, and for a dense table."""
     size = min(max(_MOST_CELLS // len(pipeline.vectorizer.columns), 1), pipeline.batch_documents)
+    more: list[Measure] = ["relevance"] if pipeline.options.method == "weighted" else []
     for start in range(0, len(documents), size):
         part = documents.slice(start, start + size)
-        mentions = pipeline.annotate(part)
-        yield Scored(part, mentions.errors | part.errors, pipeline, pipeline.extract(mentions))
+        tables, errors = pipeline.measure(part, "score", *more)
+        yield Scored(part, errors, *(table[:, : len(pipeline.topics)] for table in tables))

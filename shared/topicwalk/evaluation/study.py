@@ -81,7 +81,7 @@ def design_study(
     documents = _sample(batches, sample, chance, skipped)
     entries = []
     for scored in scored_parts(pipeline, documents):
-        part, table = scored.documents, scored.table()
+        part, table = scored.documents, scored.scores
         for row, problem in scored.errors.items():
             raise InputError(f"document {part.ids[row]!r}: {problem}")
         for name, label, scores in zip(part.ids, part.kept[LABEL], table, strict=True):

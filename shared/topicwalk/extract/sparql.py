@@ -21,8 +21,6 @@ MOST_REDIRECTS = 8
 
 
 class SparqlExtractor:
-    """Words keep the categories that the pack gives them."""
-
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self._settings = settings = SparqlSettings.from_environment()
@@ -32,19 +30,11 @@ class SparqlExtractor:
 
     def extract(self, mentions: Mentions) -> Categorized:
         batch = PackExtractor(self._pack).extract(mentions)
-        articles = np.flatnonzero(batch.nodes < self._pack.first_word)
-        titles = named(batch.nodes[articles], self._pack.articles, mentions.names)
+        titles = named(batch.articles, self._pack.articles, mentions.names)
         categories = self._categories(list(map(encode_title, titles)))
         rows, names = self._visible(categories)
-        order = np.arange(len(batch.nodes))
-        order[articles] = len(batch.nodes) + np.arange(len(articles))
-        unknown = categories.count([])
-        return replace(
-            batch,
-            categories=batch.categories.followed_by(rows).take(order),
-            names=names,
-            unknown={"articles": unknown} if unknown else {},
-        )
+        unknown = {"articles": count} if (count := categories.count([])) else {}
+        return replace(batch, categories=rows, names=names, unknown=unknown)
 
     def _categories(self, names: list[str]) -> list[list[str]]:
         """A redirect has the categories of its target, and not its own."""
@@ -79,8 +69,7 @@ class SparqlExtractor:
         ids, names = numbered(list(chain(*lists)), self._pack.categories.find_all)
         sources = np.repeat(np.arange(len(lists)), list(map(len, lists)))
         rows = Csr.from_pairs(sources, ids + len(names), len(categories))
-        weights = np.ones(len(rows.targets), np.float32)
-        return Csr(rows.offsets, rows.targets - np.int32(len(names)), weights), names
+        return Csr(rows.offsets, rows.targets - np.int32(len(names))), names
 
 
 def _prefix(settings: SparqlSettings, pack: Pack) -> str:

@@ -61,6 +61,13 @@ class Graph:
         """Those of the pack's categories that a graph from elsewhere does not have, once each."""
         return categories[:0]
 
+    def present(self, categories: Csr) -> Csr:
+        """The table without the targets that are `lacking`."""
+        lacking = self.lacking(categories.targets)
+        return (
+            categories.where(~np.isin(categories.targets, lacking)) if len(lacking) else categories
+        )
+
     @cached_property
     def _outside_ids(self) -> dict[str, int]:
         return {name: at for at, name in enumerate(self.outside, self.size - len(self.outside))}

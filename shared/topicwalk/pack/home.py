@@ -4,16 +4,12 @@ import shutil
 from pathlib import Path
 
 from topicwalk.errors import PackError
-from topicwalk.home import home, is_name
+from topicwalk.home import home
 from topicwalk.options import STARTER
 from topicwalk.pack import manifest
+from topicwalk.pack.folders import pack_folder
 from topicwalk.pack.pack import Pack
-
-
-def pack_folder(name: str) -> Path:
-    if not is_name(name):
-        raise PackError(f"{name!r} cannot name a pack: use letters, digits, '.', '-' and '_'")
-    return home() / "packs" / name
+from topicwalk.pack.starter import open_starter
 
 
 def list_packs() -> list[str]:
@@ -29,8 +25,6 @@ def open_pack(pack: str | Path = STARTER) -> Pack:
             raise PackError(f"{pack} is not a pack: it has no {manifest.FILE}")
         return Pack(pack)
     if pack == STARTER:
-        from topicwalk.pack.starter import open_starter
-
         return open_starter()
     return Pack(_existing(pack))
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from topicwalk.pack.steps.titles import matching
 from topicwalk.strings import Strings
 
 _PAGES = "(?:[Aa]rticles|[Pp]ages|[Cc]ategories|[Rr]edirects|[Tt]emplates)"
@@ -28,4 +27,4 @@ _PATTERNS = (
 
 
 def maintenance_names(names: Strings) -> np.ndarray:
-    return matching(names, "|".join(_PATTERNS))
+    return names.matching("|".join(_PATTERNS))

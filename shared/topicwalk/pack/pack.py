@@ -75,14 +75,6 @@ class Pack:
         self.article_mass = arrays["article_mass"]
         self.word_mass = arrays["word_mass"]
 
-    @property
-    def first_word(self) -> int:
-        return len(self.articles)
-
-    @property
-    def first_keyword(self) -> int:
-        return len(self.articles) + self.words.size
-
     def find_article(self, title: str) -> int:
         """The article of that title or redirect, or -1. An exact spelling goes first."""
         article, redirect = self.articles.find(title), self.redirects.find(title)

@@ -10,7 +10,7 @@ from pathlib import Path
 from topicwalk import __version__
 from topicwalk.errors import PackError
 from topicwalk.options import STARTER
-from topicwalk.pack.home import pack_folder
+from topicwalk.pack.folders import pack_folder
 from topicwalk.pack.pack import Pack
 from topicwalk.starter import about
 
@@ -41,7 +41,7 @@ def _compiled(recipe: str) -> Pack | None:
 
 
 def _compile(recipe: str) -> Pack:
-    from topicwalk.pack.build import Origin, building, write_pack
+    from topicwalk.pack.writing import Origin, building, write_pack
 
     with building(STARTER) as folder:
         if pack := _compiled(recipe):  # Another process was first.

@@ -31,19 +31,23 @@ _JOINTS = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")  # As in real_estate and 
 
 @dataclass
 class Meaning:
-    """`seeds` are categories, each with how far it belongs; `nodes` count for the topic outright.
+    """`seeds` are categories, each with how far it belongs. The nodes count for it outright.
 
     `steps` tells people how the name was understood.
     """
 
     seeds: dict[int, float] = field(default_factory=dict)
-    nodes: list[int] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)
+    articles: list[int] = field(default_factory=list)
+    words: list[int] = field(default_factory=list)
+    keywords: list[int] = field(default_factory=list)
 
     def add(self, other: "Meaning", scale: float = 1.0) -> None:
         for category, weight in other.seeds.items():
             self.seeds[category] = max(self.seeds.get(category, 0), weight * scale)
-        self.nodes += other.nodes
+        self.articles += other.articles
+        self.words += other.words
+        self.keywords += other.keywords
         self.steps += other.steps
 
 
@@ -66,7 +70,7 @@ def named_categories(pack: Pack, graph: Graph, name: str) -> list[int]:
 def as_category(pack: Pack, graph: Graph, name: str) -> Meaning | None:
     for spelling in _spellings(name.strip()):
         if found := named_categories(pack, graph, spelling):
-            return Meaning(dict.fromkeys(found, 1.0), [], [f"category {graph.name(found[0])}"])
+            return Meaning(dict.fromkeys(found, 1.0), [f"category {graph.name(found[0])}"])
     return None
 
 
@@ -80,7 +84,7 @@ def resolve_name(pack: Pack, graph: Graph, name: str) -> Meaning | None:
         seeds = (_by_parts(pack, graph, name) or Meaning()).seeds
         meaning.add(Meaning({c: 0.99 * w for c, w in seeds.items() if graph.is_inherited(c)}))
     if not any(map(graph.find, _spellings(name.strip()))) and (word := _word(pack, name)) >= 0:
-        meaning.nodes.append(pack.first_word + word)  # It tells two aliases of a category apart.
+        meaning.words.append(word)  # It tells two aliases of a category apart.
     return meaning
 
 
@@ -121,10 +125,10 @@ def _as_phrase(pack: Pack, name: str) -> Meaning | None:
     article, word = pack.find_article(name.strip()), _word(pack, name)
     if article >= 0 and len(members := pack.memberships.row(article)):
         seeds = dict.fromkeys(members[~pack.maintenance[members]].tolist(), _ARTICLE_SEED)
-        meaning.add(Meaning(seeds, [article], [f"article {pack.articles[article]}"]))
+        meaning.add(Meaning(seeds, [f"article {pack.articles[article]}"], articles=[article]))
     if weights := _word_weights(pack, word):
-        meaning.add(Meaning(_strongest(weights), [pack.first_word + word], [f"word {name}"]))
-    return meaning if meaning.nodes else None
+        meaning.add(Meaning(_strongest(weights), [f"word {name}"], words=[word]))
+    return meaning if meaning.steps else None
 
 
 def _word_weights(pack: Pack, word: int) -> dict[int, float]:
@@ -151,7 +155,7 @@ def _by_words(pack: Pack, graph: Graph, name: str) -> Meaning | None:
         first = last + 1
     seeds = _strongest(_joined(graph, parts))
     steps = [step for meaning, _ in parts for step in meaning.steps]
-    return Meaning(seeds, [], steps) if seeds else None
+    return Meaning(seeds, steps) if seeds else None
 
 
 def _part(pack: Pack, graph: Graph, run: str) -> tuple[Meaning, float] | None:

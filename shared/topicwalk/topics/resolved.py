@@ -6,9 +6,8 @@ from topicwalk.errors import TopicError
 from topicwalk.options import Method
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
-from topicwalk.strings import Strings
-from topicwalk.text.lexicon import MAX_PHRASE_TOKENS, lexicon_of, tokenize
 from topicwalk.topics.definitions import Definition, Members, TopicList
+from topicwalk.topics.keywords import Keywords, find_articles
 from topicwalk.topics.resolve import Meaning, as_category, named_categories, resolve_name
 from topicwalk.topics.search import suggestions
 
@@ -26,11 +25,9 @@ class ResolvedTopic:
 
 
 def resolve_topics(
-    chosen: TopicList, pack: Pack, graph: Graph, method: Method
+    chosen: TopicList, keywords: Keywords, pack: Pack, graph: Graph, method: Method
 ) -> list[ResolvedTopic]:
     """Built-in topics that the pack has nothing for are left out. Any other is an error."""
-    keywords = keyword_nodes(chosen, pack)
-    find_articles(chosen.blocked.articles, pack)
     topics = []
     for definition in chosen.topics:
         include = _members(definition.include, definition, pack, graph, keywords)
@@ -53,29 +50,6 @@ def resolve_topics(
     return topics
 
 
-def keyword_nodes(chosen: TopicList, pack: Pack) -> dict[str, int]:
-    """The node of each keyword. Spellings that match the same text share one."""
-    phrases = chosen.keywords()
-    if not phrases:
-        return {}
-    column = Strings.from_list(phrases)
-    for phrase, length in zip(phrases, tokenize(column, pack.alphabet).lengths, strict=True):
-        if not 0 < length <= MAX_PHRASE_TOKENS:
-            raise TopicError(f"the phrase {phrase!r} must have 1 to {MAX_PHRASE_TOKENS} words")
-    ids = lexicon_of(column, pack.alphabet)[1] + pack.first_keyword
-    return dict(zip(phrases, ids.tolist(), strict=True))
-
-
-def find_articles(titles: list[str], pack: Pack) -> list[int]:
-    found = [pack.find_article(title.strip()) for title in titles]
-    if -1 in found:
-        raise TopicError(
-            f"the pack {pack.name!r} has no article {titles[found.index(-1)]!r}: check the title, "
-            "or give it as a keyword or phrase"
-        )
-    return found
-
-
 def _own_name(definition: Definition, pack: Pack, graph: Graph) -> Meaning:
     """Beside listed articles or keywords, the name counts only if it is a category's."""
     if definition.include.entries():
@@ -89,7 +63,7 @@ def _own_name(definition: Definition, pack: Pack, graph: Graph) -> Meaning:
 
 
 def _members(
-    members: Members, definition: Definition, pack: Pack, graph: Graph, keywords: dict[str, int]
+    members: Members, definition: Definition, pack: Pack, graph: Graph, keywords: Keywords
 ) -> Meaning:
     meaning = Meaning()
     for name in members.categories:
@@ -100,11 +74,11 @@ def _members(
                 + suggestions(pack, name)
             )
         steps = [f"category {graph.name(category)}" for category in found[:1]]
-        meaning.add(Meaning(dict.fromkeys(found, 1.0), [], steps))
+        meaning.add(Meaning(dict.fromkeys(found, 1.0), steps))
     for article in find_articles(members.articles, pack):
-        meaning.add(Meaning({}, [article], [f"article {pack.articles[article]}"]))
+        meaning.add(Meaning({}, [f"article {pack.articles[article]}"], articles=[article]))
     for word in members.keywords:
-        meaning.add(Meaning({}, [keywords[word]], [f"keyword {word}"]))
+        meaning.add(Meaning({}, [f"keyword {word}"], keywords=[keywords.ids[word]]))
     return meaning
 
 

@@ -9,8 +9,8 @@ everything in Wikipedia reaches everything else. Each topic is walked alone.
 import numpy as np
 
 from topicwalk.pack.graph import Graph
+from topicwalk.sparse import grouped
 from topicwalk.topics.resolved import ResolvedTopic
-from topicwalk.vectorize.sparse import grouped
 from topicwalk.vectorize.walk import Members, Walker
 
 DECAY = 0.9

@@ -4,17 +4,20 @@ One breadth-first pass down from the root gives the counts of all categories, so
 a search. Counts are floating-point numbers, exact up to 2**53.
 """
 
+import functools
+from collections.abc import Sequence
+
 import numpy as np
 
 from topicwalk.batch import Categorized
 from topicwalk.csr import Csr, offsets_of
-from topicwalk.errors import TopicError
-from topicwalk.pack import Pack
+from topicwalk.errors import OptionsError, TopicError
 from topicwalk.pack.graph import Graph
+from topicwalk.sparse import added, best, grouped, product, shares
 from topicwalk.topics.resolved import ResolvedTopic
-from topicwalk.vectorize.sparse import added, grouped, product, shares
+from topicwalk.vectorize.evidence.source import TableCredit
+from topicwalk.vectorize.scorer import Contribution, Measure, Ranking, Reason, for_pairs, path_to
 from topicwalk.vectorize.tables import walked
-from topicwalk.vectorize.tally import Tally
 
 _MOST_PATHS = 1e290  # Leaves room to add up any document's.
 
@@ -56,9 +59,9 @@ def count_paths(graph: Graph, ends: list[list[int]], levels: int) -> tuple[np.nd
 
 
 class PathsScorer:
-    def __init__(self, pack: Pack, graph: Graph, topics: list[ResolvedTopic], levels: int) -> None:
+    def __init__(self, graph: Graph, topics: list[ResolvedTopic], levels: int) -> None:
         self._graph = graph
-        self._first_word = pack.first_word
+        self._reason = functools.lru_cache(200_000)(self._find_reason)
         ends = [topic.path_ends(graph) for topic in topics]
         arrays = walked(graph, ("paths", ends, levels), lambda: count_paths(graph, ends, levels))
         self._counts, self._depths, self._lower = Csr(*arrays[:3]), arrays[3], arrays[4]
@@ -67,32 +70,55 @@ class PathsScorer:
             map(graph.name, self._lower.tolist())
         )
 
-    def tally(self, batch: Categorized) -> Tally:
-        """Each distinct category of a document counts once, for its first mention."""
-        nodes = batch.mentions.nodes
-        of_articles = batch.categories.where(
-            np.repeat(batch.nodes < self._first_word, batch.categories.lengths())
-        )
-        mentioned = of_articles.take(nodes.targets)
+    def _categories(self, batch: Categorized) -> tuple[Csr, np.ndarray]:
+        """Each distinct category of a document counts once. And the first mention behind each."""
+        nodes = batch.mentions.articles.nodes
+        mentioned = batch.categories.take(nodes.targets)
         mentions = mentioned.sources()
         documents = nodes.sources()[mentions]
         pairs = documents.astype(np.int64) << 32 | mentioned.targets
         first = np.sort(np.unique(pairs, return_index=True)[1])
         offsets = offsets_of(np.bincount(documents[first], minlength=nodes.size))
-        items = Csr(offsets, mentioned.targets[first], np.ones(len(first), np.float32))
-        totals = product(items, self._counts, len(self.columns))
-        return Tally(items, self._counts, mentions[first], totals, shares(totals).weights, None)
+        ones = np.ones(len(first), np.float32)
+        return Csr(offsets, mentioned.targets[first], ones), mentions[first]
 
-    def sources(
-        self, batch: Categorized, mentions: np.ndarray, items: np.ndarray, columns: np.ndarray
-    ) -> np.ndarray:
-        return items
+    def _totals(self, batch: Categorized) -> Csr:
+        return product(self._categories(batch)[0], self._counts, len(self.columns))
 
-    def path(self, category: int, column: int) -> list[int]:
+    def tables(self, batch: Categorized, measures: Sequence[Measure]) -> list[np.ndarray]:
+        if "relevance" in measures:
+            raise OptionsError("only the method 'weighted' gives relevance")
+        scores = shares(self._totals(batch))
+        table = np.zeros((scores.size, len(self.columns)), np.float32)
+        table[scores.sources(), scores.targets] = scores.weights
+        return [table]
+
+    def rank(self, batch: Categorized, top: int) -> Ranking:
+        totals = self._totals(batch)
+        scores = shares(totals)
+        offsets, order = best(scores, top)
+        ranked = Csr(offsets, scores.targets[order], scores.weights[order])
+        return Ranking(ranked, paths=totals.weights[order])
+
+    def contributions(self, batch: Categorized, ranking: Ranking) -> list[Contribution]:
+        (categories, mentions), cells = self._categories(batch), ranking.scores
+        items = TableCredit(categories, self._counts).itemized(cells)
+        rows = items.sources()
+        parts = items.weights * (cells.weights / ranking.paths)[rows]
+
+        def reasons(chosen: np.ndarray) -> np.ndarray:
+            starts = categories.targets[items.targets[chosen]]
+            return for_pairs(self._reason, starts, cells.targets[rows[chosen]])
+
+        return [
+            Contribution("articles", Csr(items.offsets, mentions[items.targets], parts), reasons)
+        ]
+
+    def _find_reason(self, category: int, column: int) -> Reason:
         path = [category]
         end = self._lower[column - self._topics] if column >= self._topics else -1
         while path[-1] != end and (depth := self._depths[path[-1]]) > 1:
             parents = self._graph.parents.row(path[-1]).tolist()
             nearer = (parent for parent in parents if self._depths[parent] == depth - 1)
             path.append(next(parent for parent in nearer if column in self._counts.row(parent)))
-        return path
+        return Reason(path_to(self.columns[column], list(map(self._graph.name, path))))

@@ -1,24 +1,31 @@
 """From a batch's categories to its rows, on whichever graph a back end supplies."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from topicwalk.batch import Categorized, Documents
-from topicwalk.csr import Csr
 from topicwalk.options import Options
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
 from topicwalk.results import DECIMALS, Result, Topic
 from topicwalk.topics.resolved import ResolvedTopic
-from topicwalk.vectorize.explain import Explainer
+from topicwalk.vectorize.explain import entities, evidence
+from topicwalk.vectorize.model import TopicModel
 from topicwalk.vectorize.paths import PathsScorer
-from topicwalk.vectorize.sparse import best
+from topicwalk.vectorize.scorer import Measure, Scorer, objects
 from topicwalk.vectorize.specific import specific_categories
-from topicwalk.vectorize.tally import Scorer, Tally
 from topicwalk.vectorize.weighted import WeightedScorer
+
+
+class Classified(NamedTuple):
+    """`unknown` counts the `articles` and `categories` that a stage was given and did not know."""
+
+    results: list[Result]
+    unknown: dict[str, int]
 
 
 class Vectorizer:
@@ -26,42 +33,35 @@ class Vectorizer:
         self, options: Options, pack: Pack, graph: Graph, topics: list[ResolvedTopic]
     ) -> None:
         self._options, self._pack, self.graph = options, pack, graph
-        self._scorer: Scorer = (
-            PathsScorer(pack, graph, topics, options.levels)
+        self.scorer: Scorer = (
+            PathsScorer(graph, topics, options.levels)
             if options.method == "paths"
-            else WeightedScorer(pack, graph, topics)
+            else WeightedScorer(TopicModel(pack, graph, topics), options.min_relevance)
         )
-        self.columns = self._scorer.columns
-        self._names = np.array(self.columns, object)
-        self._explainer = Explainer(pack, graph, self._scorer)
+        self.columns = self.scorer.columns
+        self._names = objects(self.columns)
 
-    def matrix(self, batch: Categorized, relevance: bool) -> np.ndarray:
-        """Documents by columns: the scores, or the relevances."""
-        tally = self._tally(self._place(batch))
-        values = tally.relevances if relevance else tally.scores
-        dense = np.zeros((tally.totals.size, len(self.columns)), np.float32)
-        starts = np.arange(0, dense.size, len(self.columns)).repeat(tally.totals.lengths())
-        dense.ravel()[starts + tally.totals.targets] = values
-        return dense
+    def tables(self, batch: Categorized, measures: Sequence[Measure]) -> list[np.ndarray]:
+        return self.scorer.tables(self._placed(batch), measures)
 
-    def results(self, batch: Categorized, documents: Documents) -> list[Result]:
-        options = self._options
-        batch = self._place(batch)
-        tally = self._tally(batch)
-        offsets, order = best(Csr(*tally.totals[:2], tally.scores), options.top)
-        columns, scores = tally.totals.targets[order], tally.scores[order]
-        fields: list[Any] = [self._names[columns].tolist(), scores.round(DECIMALS).tolist()]
-        if tally.relevances is None:
-            fields += [repeat(None), map(int, tally.totals.weights[order].tolist())]
-        else:
-            fields += [_rounded(tally.relevances[order]).tolist(), repeat(None)]
+    def classify(self, batch: Categorized, documents: Documents) -> Classified:
+        options, batch = self._options, self._placed(batch)
+        ranking = self.scorer.rank(batch, options.top)
+        offsets, columns, scores = ranking.scores
+        fields: list[Any] = [
+            self._names[columns].tolist(),
+            _rounded(scores),
+            repeat(None) if ranking.relevances is None else _rounded(ranking.relevances),
+            repeat(None) if ranking.paths is None else map(int, ranking.paths.tolist()),
+        ]
         extras: dict[str, list[Any]] = {}
         if options.explain:
-            shown = Csr(offsets, columns, scores / tally.totals.weights[order])
-            extras["entities"], evidence = self._explainer.explain(
-                batch, documents.texts, tally, shown
+            texts, given = (
+                objects(documents.texts.to_list()),
+                self.scorer.contributions(batch, ranking),
             )
-            fields.append(evidence)
+            extras["entities"] = entities(batch, texts, self._pack)
+            fields.append(evidence(batch, texts, given, len(columns)))
         if options.categories:
             found = specific_categories(batch, self._pack, self.graph, options.categories)
             extras["categories"] = found
@@ -79,30 +79,21 @@ class Vectorizer:
                 setattr(result, field, value)
         for row, error in (batch.mentions.errors | documents.errors).items():
             results[row] = Result(results[row].id, "error", [], error, kept=results[row].kept)
-        return results
+        return Classified(results, batch.unknown)
 
-    def _tally(self, batch: Categorized) -> Tally:
-        tally = self._scorer.tally(batch)
-        if tally.relevances is None or not self._options.min_relevance:
-            return tally
-        keep = _rounded(tally.relevances) >= self._options.min_relevance
-        scores, relevances = tally.scores[keep], tally.relevances[keep]
-        return replace(tally, totals=tally.totals.where(keep), scores=scores, relevances=relevances)
-
-    def _place(self, batch: Categorized) -> Categorized:
+    def _placed(self, batch: Categorized) -> Categorized:
         """Look up the categories that came by name, and drop and count those not in the graph."""
         lacking = self.graph.lacking(batch.categories.targets)
         if not batch.names and not len(lacking):
             return batch
         ids = self.graph.find_all(batch.names)
-        if unknown := int(np.count_nonzero(ids < 0)) + len(lacking):
-            batch.unknown["categories"] = unknown
+        count = int(np.count_nonzero(ids < 0)) + len(lacking)
+        unknown = batch.unknown | ({"categories": count} if count else {})
         targets = batch.categories.targets.copy()
         targets[targets < 0] = ids[~targets[targets < 0]]
-        known = (targets >= 0) & ~np.isin(targets, lacking)
-        placed = batch.categories._replace(targets=targets).where(known)
-        return replace(batch, categories=placed, names=[])
+        placed = self.graph.present(batch.categories._replace(targets=targets).where(targets >= 0))
+        return replace(batch, categories=placed, names=[], unknown=unknown)
 
 
-def _rounded(relevances: np.ndarray) -> np.ndarray:
-    return relevances.astype(np.float64).round(DECIMALS)
+def _rounded(values: np.ndarray) -> list[float]:
+    return values.astype(np.float64).round(DECIMALS).tolist()

@@ -17,27 +17,29 @@ HALF_RELEVANCE = 0.5  # The evidence per unit of a text's weight that gives a re
 LENGTH_PRIOR = 1.5  # Added to that weight, so that one vague word proves nothing.
 
 
-def topic_gains(masses: np.ndarray) -> np.ndarray:
-    """The less of the pack a topic holds, the more it means that a word falls into it."""
-    return (LIFT / (masses + SMALLEST_MASS) ** LARGE_TOPIC_DISCOUNT).astype(np.float32)
+GRAPH, OWN_WORDS = range(CHANNELS := 2)
 
 
-def topic_scales(masses: np.ndarray) -> np.ndarray:
-    """A large topic gets a little from nearly every word, so its evidence counts for less."""
-    return ((USUAL_MASS / (masses + SMALLEST_MASS)) ** SIZE_DISCOUNT).astype(np.float32)
+def topic_factors(masses: np.ndarray) -> np.ndarray:
+    """Each topic's gain and scale, from its share of the pack.
+
+    The less of the pack a topic holds, the more it means that a word falls into it. And a large
+    topic gets a little from nearly every word, so its evidence counts for less.
+    """
+    masses = masses + SMALLEST_MASS
+    gains, scales = LIFT / masses**LARGE_TOPIC_DISCOUNT, (USUAL_MASS / masses) ** SIZE_DISCOUNT
+    return np.array([gains, scales], np.float32)
 
 
-def evidence(affinities: np.ndarray, gains: np.ndarray) -> np.ndarray:
-    """What a node gives a topic, from the share of its categories that lies in the topic."""
-    return np.log1p(affinities * gains)
+def parts(totals: np.ndarray, documents: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    return totals[:, documents, topics]
 
 
-def sharpened(totals: np.ndarray) -> np.ndarray:
-    """Scores are shares of these, so that faint evidence for many topics does not add up."""
-    return totals.astype(np.float64) ** SHARPNESS
-
-
-def relevance(totals: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """From a topic's evidence and the weight of all that its text mentions."""
-    density = (totals / (HALF_RELEVANCE * (lengths + LENGTH_PRIOR))) ** 2
-    return density / (1 + density)
+def measures(totals: np.ndarray, min_relevance: float) -> tuple[np.ndarray, np.ndarray]:
+    evidence, lengths = totals[:, :, :-1].sum(axis=0), totals[GRAPH, :, -1:]
+    sharp = evidence.astype(np.float64) ** SHARPNESS
+    density = (evidence / (HALF_RELEVANCE * (lengths + LENGTH_PRIOR))) ** 2
+    relevances = density / (1 + density)
+    keep = relevances.astype(np.float64).round(6) >= min_relevance
+    scores = sharp / np.maximum(sharp.sum(axis=1, keepdims=True), 1e-300)
+    return (scores * keep).astype(np.float32), relevances * keep

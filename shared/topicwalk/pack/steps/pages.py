@@ -9,7 +9,7 @@ from topicwalk.csr import Csr
 from topicwalk.errors import PackError
 from topicwalk.pack.maintenance import maintenance_names
 from topicwalk.pack.names import Names
-from topicwalk.pack.steps.titles import Titles, joined, matching, renumbering
+from topicwalk.pack.steps.titles import Titles, joined, renumbering
 from topicwalk.pack.tables import Tables
 from topicwalk.strings import Strings
 
@@ -58,7 +58,7 @@ def read_pages(tables: Tables) -> tuple[Categories, Articles]:
     members = read_pairs(tables, "articles", article=articles, category=categories)
     worded = joined(categories.add(batch.strings("category")) for batch in tables.read("words"))
     graph = _categories(tables, categories, edges, (members[1], worded))
-    unclear = np.append(matching(categories.strings(), _DISAMBIGUATION), False)
+    unclear = np.append(categories.strings().matching(_DISAMBIGUATION), False)
     return graph, _articles(tables, articles, members, graph, members[0][unclear[members[1]]])
 
 
@@ -153,7 +153,7 @@ def _aliases(tables: Tables, catalogue: Catalogue) -> tuple[Strings, np.ndarray]
             found, titles = catalogue.find(batch.strings("category")), batch.strings(column)
             wanted = (found >= 0) & (titles.lengths() > 0)
             if table == "langlinks":
-                wanted &= matching(batch.strings("language"), "^(?i:en)$")
+                wanted &= batch.strings("language").matching("^(?i:en)$")
             kept = titles.take(np.flatnonzero(wanted))
             names.append(Strings.from_list(name.removeprefix("Category:") for name in kept))
             targets.append(found[wanted])
@@ -181,7 +181,7 @@ def _articles(
         page_ids[ids] = numbers
         real[ids[unclear]] = False
     real[disambiguations] = False
-    real[matching(titles.strings(), r" \(disambiguation\)$")] = False
+    real[titles.strings().matching(r" \(disambiguation\)$")] = False
     real[sources[sources != targets]] = False
 
     destinations = np.arange(len(titles) + 1)

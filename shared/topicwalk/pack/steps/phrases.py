@@ -6,7 +6,7 @@ import numpy as np
 
 from topicwalk.pack.pack import PERSON, WORK
 from topicwalk.pack.steps.pages import Articles
-from topicwalk.pack.steps.titles import joined, matching
+from topicwalk.pack.steps.titles import joined
 from topicwalk.pack.steps.words import Words
 from topicwalk.pack.tables import Tables
 from topicwalk.strings import Strings
@@ -63,9 +63,9 @@ def article_kinds(articles: Articles, category_names: Strings) -> np.ndarray:
     members, owners = articles.memberships.targets, articles.memberships.sources()
     others = articles.catalogue.find(category_names)[members] != owners
     kinds = np.zeros(len(articles.names), np.uint8)
-    kinds[owners[matching(category_names, _WORKS)[members] & others]] = WORK
-    kinds[owners[matching(category_names, _PEOPLE)[members] & others]] = PERSON
-    kinds[matching(articles.names, _QUALIFIED_WORK)] = WORK
+    kinds[owners[category_names.matching(_WORKS)[members] & others]] = WORK
+    kinds[owners[category_names.matching(_PEOPLE)[members] & others]] = PERSON
+    kinds[articles.names.matching(_QUALIFIED_WORK)] = WORK
     return kinds
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import numpy as np
-import pyarrow.compute as pc
 
 from topicwalk.jit import leaf
 from topicwalk.strings import Strings
@@ -60,7 +59,3 @@ def joined(parts: Iterable[np.ndarray], dtype: type = np.int32) -> np.ndarray:
 def renumbering(keep: np.ndarray) -> np.ndarray:
     """The new id of each old one, or -1. One more item at the end turns -1 into -1."""
     return np.append(np.where(keep, np.cumsum(keep) - 1, -1), -1).astype(np.int32)
-
-
-def matching(names: Strings, pattern: str) -> np.ndarray:
-    return pc.match_substring_regex(names.to_arrow(), pattern).to_numpy(zero_copy_only=False)

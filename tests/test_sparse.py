@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import random_array
 
 from topicwalk.csr import Csr
-from topicwalk.vectorize.sparse import added, best, product
+from topicwalk.sparse import added, best, product
 
 
 def table(rows, columns, rng):

@@ -1,4 +1,4 @@
-"""Products of sparse tables whose weights are all above zero.
+"""Products, groups and rankings of sparse tables whose weights are all above zero.
 
 Each row is summed in its own order, so a document's figures never depend on its batch.
 """
@@ -55,6 +55,27 @@ def added(first: Csr, second: Csr, width: int) -> Csr:
     pairs = np.arange(2 * first.size, dtype=np.int32).reshape(2, -1).T.ravel()
     both = Csr(2 * np.arange(first.size + 1), pairs, np.ones(len(pairs), np.float32))
     return product(both, first.followed_by(second), width)
+
+
+@kernel
+def distinct(ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct ids in the order in which they first come, and each one's place there."""
+    size = 16
+    while size < 2 * len(ids):
+        size *= 2
+    slots = np.zeros(size, np.int32)
+    found, places = np.empty_like(ids), np.empty_like(ids)
+    count = 0
+    for at in range(len(ids)):
+        slot = ids[at] * 0x9E3779B1 >> 12 & size - 1
+        while slots[slot] and found[slots[slot] - 1] != ids[at]:
+            slot = slot + 1 & size - 1
+        if not slots[slot]:
+            found[count] = ids[at]
+            count += 1
+            slots[slot] = count
+        places[at] = slots[slot] - 1
+    return found[:count], places
 
 
 @leaf
@@ -122,3 +143,40 @@ def best(rows: Csr, count: int) -> tuple[np.ndarray, np.ndarray]:
     if not 0 < count <= _INSERTED:
         count = min(count or len(rows.targets), int(rows.lengths().max(initial=1)))
     return _best(*rows, count) if count <= _INSERTED else rows.ranked(count)
+
+
+@kernel
+def _best_columns(
+    table: np.ndarray, beside: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    counts, columns = np.zeros(len(table), np.int64), np.empty(len(table) * count + 1, np.int32)
+    values, others = np.empty(len(columns), np.float32), np.empty(len(columns), np.float32)
+    end = np.int64(0)
+    for row in range(len(table)):
+        start, least = end, np.float32(0)
+        for column in range(table.shape[1]):
+            value = table[row, column]
+            if value > least:
+                place = end
+                while place > start and values[place - 1] < value:
+                    columns[place], values[place] = columns[place - 1], values[place - 1]
+                    place -= 1
+                columns[place], values[place] = column, value
+                end = min(end + 1, start + count)
+                if end - start == count:
+                    least = values[end - 1]
+        for place in range(start, end):
+            others[place] = beside[row, columns[place]]
+        counts[row] = end - start
+    return counts, columns[:end], values[:end], others[:end]
+
+
+def best_columns(table: np.ndarray, beside: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
+    """As `best`, for a dense table: how many each row keeps, their columns, and both values."""
+    count = min(count or table.shape[1], table.shape[1])
+    if count <= _INSERTED:
+        return _best_columns(table, beside, count)
+    order = np.argsort(-table, axis=1, kind="stable")[:, :count]
+    values, others = (np.take_along_axis(each, order, axis=1) for each in (table, beside))
+    kept = values > 0
+    return kept.sum(axis=1), order[kept].astype(np.int32), values[kept], others[kept]

@@ -1,0 +1,32 @@
+"""The part of a topic model that the annotator needs: phrases to find, and what to block."""
+
+from topicwalk.errors import TopicError
+from topicwalk.pack import Pack
+from topicwalk.strings import Strings
+from topicwalk.text.lexicon import MAX_PHRASE_TOKENS, lexicon_of, tokenize
+from topicwalk.topics.definitions import TopicList
+
+
+class Keywords:
+    """`ids` has each phrase's id in `lexicon`. Spellings that match the same text share one."""
+
+    def __init__(self, topics: TopicList, pack: Pack) -> None:
+        phrases = topics.keywords()
+        column = Strings.from_list(phrases)
+        for phrase, length in zip(phrases, tokenize(column, pack.alphabet).lengths, strict=True):
+            if not 0 < length <= MAX_PHRASE_TOKENS:
+                raise TopicError(f"the phrase {phrase!r} must have 1 to {MAX_PHRASE_TOKENS} words")
+        self.lexicon, ids = lexicon_of(column, pack.alphabet)
+        self.ids: dict[str, int] = dict(zip(phrases, ids.tolist(), strict=True))
+        self.blocked_articles = find_articles(topics.blocked.articles, pack)
+        self.blocked_keywords = [self.ids[phrase] for phrase in topics.blocked.phrases]
+
+
+def find_articles(titles: list[str], pack: Pack) -> list[int]:
+    found = [pack.find_article(title.strip()) for title in titles]
+    if -1 in found:
+        raise TopicError(
+            f"the pack {pack.name!r} has no article {titles[found.index(-1)]!r}: check the title, "
+            "or give it as a keyword or phrase"
+        )
+    return found

@@ -1,0 +1,67 @@
+"""What the vectorizer asks of a method."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+import numpy as np
+
+from topicwalk.batch import Categorized, Kind
+from topicwalk.csr import Csr
+
+Measure = Literal["score", "relevance"]
+
+
+class Ranking(NamedTuple):
+    """Each document's best columns and their scores. The other two run beside those, if at all."""
+
+    scores: Csr
+    relevances: np.ndarray | None = None
+    paths: np.ndarray | None = None
+
+
+class Reason(NamedTuple):
+    """Why a mention counts for a topic, in the fields of `results.Evidence`."""
+
+    path: tuple[str, ...]
+
+
+class Contribution(NamedTuple):
+    """`shares` has a row for each item of a ranking: mentions, and their shares of its score.
+
+    `reasons` takes positions among those shares, and gives an array of `Reason`.
+    """
+
+    kind: Kind
+    shares: Csr
+    reasons: Callable[[np.ndarray], np.ndarray]
+
+
+class Scorer(Protocol):
+    """One method, ready for one graph and one list of topics."""
+
+    columns: list[str]
+
+    def tables(self, batch: Categorized, measures: Sequence[Measure]) -> list[np.ndarray]:
+        """Documents by columns, for each measure."""
+
+    def rank(self, batch: Categorized, top: int) -> Ranking: ...
+
+    def contributions(self, batch: Categorized, ranking: Ranking) -> list[Contribution]: ...
+
+
+def objects(values: Sequence[object]) -> np.ndarray:
+    return np.fromiter(values, object, len(values))
+
+
+def for_pairs(
+    function: Callable[[int, int], Reason], first: np.ndarray, second: np.ndarray
+) -> np.ndarray:
+    """Call the function once for each distinct pair."""
+    pairs, repeats = np.unique(first.astype(np.int64) << 32 | second, return_inverse=True)
+    return objects([function(*divmod(pair, 1 << 32)) for pair in pairs.tolist()])[repeats]
+
+
+def path_to(topic: str, categories: list[str]) -> tuple[str, ...]:
+    """A path ends in the topic's name, also where that is not a category's."""
+    same = categories and categories[-1].casefold() == topic.casefold()
+    return tuple(categories if same else [*categories, topic])
