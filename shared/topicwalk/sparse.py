@@ -151,7 +151,7 @@ def _best_columns(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     counts, columns = np.zeros(len(table), np.int64), np.empty(len(table) * count + 1, np.int32)
     values, others = np.empty(len(columns), np.float32), np.empty(len(columns), np.float32)
-    end = np.int64(0)
+    end = 0
     for row in range(len(table)):
         start, least = end, np.float32(0)
         for column in range(table.shape[1]):

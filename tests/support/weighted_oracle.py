@@ -40,7 +40,7 @@ def damped(mentions):
 
 
 def masses(nodes, least):
-    """The share of all nodes that each category holds. `nodes` are maps of categories to weights."""
+    """The share of all nodes that each category holds. A node maps categories to weights."""
     held = defaultdict(float)
     for categories in nodes:
         for category, weight in categories.items():
