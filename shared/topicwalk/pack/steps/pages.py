@@ -116,7 +116,7 @@ def _soft_redirects(
     Left in the graph, such an empty one would be all that a topic of its name stands for.
     """
     children, parents = edges
-    trackers = np.append(matching(titles.strings(), _SOFT_REDIRECTS), False)
+    trackers = np.append(titles.strings().matching(_SOFT_REDIRECTS), False)
     moved = np.zeros(len(titles) + 1, bool)
     moved[children[trackers[parents]]] = True
     targets = np.full(len(titles) + 1, -1)
