@@ -40,6 +40,7 @@ class Settings(BaseSettings):
     max_request_bytes: int = Field(64 << 20, ge=1)
     max_waiting_jobs: int = Field(100, ge=1)
     chunk_documents: int = Field(20_000, ge=1)
+    part_bytes: int = Field(4 << 20, ge=1 << 10, le=64 << 20)
     lost_after: float = Field(10.0, ge=1, le=3600)
     hung_after: float = Field(300.0, ge=1)
     log_level: Literal["debug", "info", "warning", "error"] = "info"

@@ -4,12 +4,14 @@ import json
 import os
 import signal
 import subprocess
+import zipfile
 from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.cluster import STAGES, TOPICWALK, until
 from support.articles import wiki_pack
+from support.large_files import saved
 from support.programs import need
 from support.s3 import BUCKET
 from support.services import TrappedCluster, is_running, rows, undisturbed, waiting, write_corpus
@@ -62,6 +64,15 @@ def test_a_source_in_a_bucket(site):
     assert rows(site.client, site.client.submit(source="dump/*.jsonl")) == site.expected
 
 
+def test_a_source_in_a_bucket_is_read_in_parts(site, tmp_path, monkeypatch):
+    for name in "a.parquet", "wiki.xml.bz2":
+        open_store(INPUTS).put(f"large/{name}", saved(tmp_path / "large", name).read_bytes())
+    monkeypatch.chdir(tmp_path)
+    gateway = site.cluster.gateway(part_bytes=20_000, chunk_documents=500)
+    assert rows(gateway.client(), gateway.client().submit(source="large")) == undisturbed("large")
+    assert gateway.terminate() == 0
+
+
 def test_another_kind_of_job(site, tmp_path):
     options = {"kind": "categories", "pack": wiki_pack(tmp_path).name, "top": 1}
     [row] = site.client.results(site.client.submit([{"title": "Stray"}], **options))
@@ -84,8 +95,10 @@ def test_a_worker_is_killed_and_another_comes(site, stage, step):
 
 def test_a_long_split_blocks_no_small_job_and_resumes_when_killed(site, tmp_path):
     large = write_corpus(tmp_path / "large.jsonl", 400, padding=12_000)
-    with site.cluster.holding("split", 5) as reached:
-        job = site.client.submit(large)
+    with zipfile.ZipFile(tmp_path / "large.zip", "w") as archive:
+        archive.write(large, large.name)
+    with site.cluster.holding("cut", 0) as reached:
+        job = site.client.submit(archive.filename)
         splitter = reached()
         assert len(list(site.client.results(site.client.submit(["The court ruled."])))) == 1
         os.kill(splitter, signal.SIGKILL)

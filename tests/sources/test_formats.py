@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from support.large_files import streams
 from support.wikis import (
     ROOT,
     SMALL,
     Wiki,
+    cirrus_dump,
     files_of,
     sql_dump,
     sql_files,
@@ -17,8 +19,8 @@ from support.wikis import (
     xml_pages,
 )
 from topicwalk import Classifier
-from topicwalk.errors import PackError
-from topicwalk.sources import page_text
+from topicwalk.errors import InputError, PackError
+from topicwalk.sources import page_parts, page_text
 
 FORMS = ["old sql", "new sql", "both sql", "xml", "xml parts", "cirrus", "dbpedia"]
 # Counted on paper. Acoustics is nearest to Music, and Physics to Science.
@@ -206,3 +208,20 @@ def test_a_soft_redirect_is_no_category_and_names_its_target(build, form):
         classifier = Classifier(pack=pack.name, topics=["Law courts", "Music"], method="paths")
         for text in "We asked the Supreme Court.", "We asked the Assizes.":
             assert classifier.classify(text).topics[0].name == "Law courts"
+
+
+@pytest.mark.parametrize("form", ["xml", "bz2", "comment", "cirrus"])
+def test_a_file_that_is_read_in_parts_gives_the_same_pack(build, report, monkeypatch, form):
+    pages = xml_pages(SMALL)
+    if form == "comment":
+        pages[9] += f"<!--{''.join(xml_page(0, 0, 'Not a page', '') for _ in range(20))}-->"
+    data = cirrus_dump(SMALL) if form == "cirrus" else xml_dump(SMALL, pages)
+    files = {"pages": streams(data, 500) if form == "bz2" else data}
+    whole = build(files).manifest
+    monkeypatch.setattr(page_parts, "SMALLEST_PART", 100)
+    report.done.clear()
+    pack = build(files, name="parts")
+    assert pack.manifest.content_id == whole.content_id
+    assert len(report.done["Reading pages"]) > 16
+    with pytest.raises(InputError, match="cut off"):
+        build({"pages": files["pages"][:-30]})

@@ -82,7 +82,7 @@ def classify(
     keep: KeepOption = None,
     resume: Annotated[bool, _output("Finish an interrupted run with -o.", "--resume")] = False,
     workers: Annotated[
-        int, typer.Option(min=1, max=256, metavar="N", help="Batches to classify at once.")
+        int, typer.Option(min=1, max=256, metavar="N", help="Threads that read and classify.")
     ] = 1,
 ) -> None:
     """Say what texts are about.

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import msgspec
 
@@ -21,6 +21,9 @@ from topicwalk.results import Status, to_lines
 from topicwalk_services.cli.classify_state import ClassifiedBatch, Invocation, RunState
 from topicwalk_services.cli.common import say
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
 _BATCH_BYTES = 2 << 20
 
 Batches = Iterator[tuple[Documents, Any]]
@@ -32,8 +35,13 @@ def run(asked: Invocation) -> RunState:
     keep = asked.reading.keep if asked.reading else ()
     layout = Layout.of(asked.options, len(pipeline.topics), keep)
     state = RunState()
-    with _destination(asked, pipeline, layout, state) as write, _progress(asked) as show:
-        for done in _in_order(pipeline, _batches(asked, pipeline, state), asked.workers):
+    with (
+        _destination(asked, pipeline, layout, state) as write,
+        _progress(asked) as show,
+        _threads(asked.workers) as pool,
+    ):
+        batches = _batches(asked, pipeline, state, pool)
+        for done in _in_order(pipeline, batches, pool, asked.workers):
             state.add(done)
             write(done)
             show(state)
@@ -57,15 +65,40 @@ def _check_output(asked: Invocation) -> None:
         raise OptionsError("--resume needs files: a pipe or URL may differ when read again")
 
 
-def _batches(asked: Invocation, pipeline: Pipeline, state: RunState) -> Batches:
+@contextmanager
+def _threads(workers: int) -> Iterator[Executor | None]:
+    """Threads are enough, and share one copy of everything: the kernels run without the GIL."""
+    if workers == 1:
+        yield None
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _batches(
+    asked: Invocation, pipeline: Pipeline, state: RunState, pool: Executor | None
+) -> Batches:
     if asked.texts:
         return iter([] if state.counts else [(Documents.from_texts(asked.texts), None)])
+    max_bytes = min(pipeline.batch_bytes, _BATCH_BYTES)
+    if pool and asked.reading:
+        from topicwalk.documents.parallel import ParallelReader, PartCheckpoint
+
+        sizes = max_bytes, pipeline.batch_documents
+        reader = ParallelReader(asked.sources, asked.reading, say, *sizes)
+        start = msgspec.convert(state.checkpoint, PartCheckpoint | None)
+        return reader.batches(pool, asked.workers, start)
     from topicwalk.documents import Checkpoint, read_batches
 
     return read_batches(
         asked.sources,
         asked.reading,
-        max_bytes=min(pipeline.batch_bytes, _BATCH_BYTES),
+        max_bytes=max_bytes,
         max_documents=pipeline.batch_documents,
         start=msgspec.convert(state.checkpoint, Checkpoint | None),
         note=say,
@@ -134,28 +167,23 @@ def _classify(pipeline: Pipeline, documents: Documents, checkpoint: Any) -> Clas
     return ClassifiedBatch(documents, results, to_lines(results), unknown, checkpoint)
 
 
-def _in_order(pipeline: Pipeline, batches: Batches, workers: int) -> Iterator[ClassifiedBatch]:
-    """Threads are enough, and share one copy of everything: the kernels run without the GIL."""
+def _in_order(
+    pipeline: Pipeline, batches: Batches, pool: Executor | None, workers: int
+) -> Iterator[ClassifiedBatch]:
     for batch in batches:
         yield _classify(pipeline, *batch)
         gc.freeze()  # What the first batch loaded stays, and need not be searched for garbage.
         break
-    if workers == 1:
+    if pool is None:
         yield from (_classify(pipeline, *batch) for batch in batches)
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
     waiting: deque[Future[ClassifiedBatch]] = deque()
-    pool = ThreadPoolExecutor(workers)
     try:
-        try:
-            for batch in batches:
-                waiting.append(pool.submit(_classify, pipeline, *batch))
-                if len(waiting) > 2 * workers:
-                    yield waiting.popleft().result()
-        except InputError:  # The rows before a fault in the input are still good.
-            yield from (future.result() for future in waiting)
-            raise
+        for batch in batches:
+            waiting.append(pool.submit(_classify, pipeline, *batch))
+            if len(waiting) > 2 * workers:
+                yield waiting.popleft().result()
+    except InputError:  # The rows before a fault in the input are still good.
         yield from (future.result() for future in waiting)
-    finally:
-        pool.shutdown(cancel_futures=True)
+        raise
+    yield from (future.result() for future in waiting)

@@ -146,8 +146,9 @@ class _Draft:
             raise OptionsError("the uploaded file is empty")
         name = submission.source or submission.filename or self._name or ""
         chunk_documents = min(engine.plan.chunk_documents, settings.chunk_documents)
+        part_bytes = settings.part_bytes if submission.kind == kinds.CLASSIFY else 0
         record = Record(
-            replace(engine.plan, chunk_documents=chunk_documents),
+            replace(engine.plan, chunk_documents=chunk_documents, part_bytes=part_bytes),
             asdict(as_json(reading.options()) if self._inline else reading.options()),
             name.encode(errors="replace").decode()[-255:],
             self._size,

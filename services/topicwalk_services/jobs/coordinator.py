@@ -141,18 +141,13 @@ class Coordinator:
     def window_size(self, run: Run) -> int:
         """Twice the workers' processes, shared out, so a new job waits for few chunks."""
         others = [other for other in list(self.runs.values()) if other is not run]
-        busy = 1 + sum(bool(other.window.flying) for other in others)
+        busy = 1 + sum(bool(other.window.flying or other.reading.flying) for other in others)
         return max(1, (2 * self.broker.slots + 1) // busy)
 
-    def may_split(self, run: Run) -> bool:
+    def may_split_long(self, size: int) -> bool:
         """A long split takes a process, so few run at once. None waits for a far larger one."""
-        sizes = [
-            other.splitting.input_bytes
-            for other in list(self.runs.values())
-            if other.splitting.long and other.splitting.ticket
-        ]
-        rivals = sum(size < 16 * run.splitting.input_bytes for size in sizes)
-        return not run.splitting.long or rivals < _LONG_SPLITS
+        sizes = (other for run in list(self.runs.values()) for other in run.reading.long_sizes())
+        return sum(other < 16 * size for other in sizes) < max(_LONG_SPLITS, self.broker.slots // 2)
 
     def _repeat(self, action: Callable[[], None], seconds: float) -> None:
         while not self._closing.is_set():

@@ -14,10 +14,12 @@ from msgspec.structs import replace
 
 from topicwalk import batch
 from topicwalk.batch import Documents
+from topicwalk.documents.parts import Part
 from topicwalk.errors import ServiceError, TopicwalkError
-from topicwalk_services.jobs.messages import Piece
+from topicwalk_services.jobs.messages import Origin, Piece
 from topicwalk_services.jobs.records import (
     FORMAT_VERSION,
+    Address,
     Ending,
     Inputs,
     Progress,
@@ -93,28 +95,41 @@ class Job:
         if data is None:
             raise JobGoneError(f"there is no job {self.id}")
         version = msgspec.json.decode(data, type=_Versioned).version
-        if version != FORMAT_VERSION:
+        if version > FORMAT_VERSION:
             raise ServiceError(
-                f"job {self.id} has format {version}, and this topicwalk reads {FORMAT_VERSION}: "
-                "run the same version everywhere"
+                f"job {self.id} has format {version}, and this topicwalk reads up to "
+                f"{FORMAT_VERSION}: run the same version everywhere"
             )
         return msgspec.json.decode(data, type=Record)
 
     def inputs(self) -> Inputs | None:
         return self._load("inputs.json", Inputs)
 
-    def split(self) -> Split:
-        return self._load("split.json", Split) or Split()
+    def split(self, address: Address) -> Split:
+        return self._load(_split_name(address), Split) or Split()
 
-    def save_split(self, split: Split) -> None:
-        self._write("split.json", msgspec.json.encode(split), once=False)
+    def save_split(self, address: Address, split: Split) -> None:
+        self._write(_split_name(address), msgspec.json.encode(split), once=False)
 
-    def splitter(self) -> str | None:
+    def splitter(self, address: Address) -> str | None:
         """The ticket of the latest split. An earlier one that is still alive gives way to it."""
-        return self._load("splitter.json", str)
+        return self._load(f"splits/{address.name}.ticket", str)
 
-    def save_splitter(self, ticket: str) -> None:
-        self._write("splitter.json", msgspec.json.encode(ticket), once=False)
+    def save_splitter(self, address: Address, ticket: str) -> None:
+        self._write(f"splits/{address.name}.ticket", msgspec.json.encode(ticket), once=False)
+
+    def save_part(self, address: Address, part: Part) -> None:
+        """What stands for all the parts of a section goes under the section's address."""
+        self._write(f"parts/{address.name}", batch.dumps(part), once=False)
+
+    def part(self, address: Address) -> Part | None:
+        for name in address.name, Address(address.section).name:
+            if (data := self.store.get(self.key(f"parts/{name}"))) is not None:
+                return batch.loads(data, Part)  # type: ignore[arg-type]
+        return None
+
+    def remove_part(self, address: Address) -> None:
+        self.store.remove(self.key(f"parts/{address.name}"))
 
     def progress(self) -> Progress:
         return self._load("progress.json", Progress) or Progress()
@@ -145,20 +160,24 @@ class Job:
         tally = progress.tally + msgspec.json.decode(data, type=Tally)
         return replace(progress, chunks=progress.chunks + 1, tally=tally)
 
-    def save_chunk(self, number: int, first: int, documents: Documents) -> None:
+    def save_chunk(self, address: Address, number: int, first: int, documents: Documents) -> None:
+        """`number` and `first` count the chunks and rows before it at that address."""
         head = _CHUNK_HEAD.pack(first, len(documents))
-        self._write(f"chunks/{number}", head, batch.dumps(documents))
+        self._write(_chunk_name(address, number), head, batch.dumps(documents), once=False)
 
-    def chunk(self, number: int) -> tuple[int, Documents] | None:
-        """The first row's number and the documents. None once the chunk's rows are stored."""
-        data = self.store.get(self.key(f"chunks/{number}"))
+    def _chunk_key(self, origin: Origin, chunk: int) -> str:
+        return self.key(_chunk_name(origin.address, chunk - origin.cursor.batches))
+
+    def chunk(self, origin: Origin, chunk: int) -> tuple[int, Documents] | None:
+        """What `save_chunk` was given. None once the chunk's rows are stored."""
+        data = self.store.get(self._chunk_key(origin, chunk))
         if data is None:
             return None
         body = memoryview(data)[_CHUNK_HEAD.size :]
         return _CHUNK_HEAD.unpack_from(data)[0], batch.loads(body, Documents)  # type: ignore[arg-type]
 
-    def chunk_size(self, number: int) -> int | None:
-        head = self.store.get(self.key(f"chunks/{number}"), (0, _CHUNK_HEAD.size))
+    def chunk_size(self, origin: Origin, chunk: int) -> int | None:
+        head = self.store.get(self._chunk_key(origin, chunk), (0, _CHUNK_HEAD.size))
         return None if head is None else _CHUNK_HEAD.unpack(head)[1]
 
     def _result_key(self, piece: Piece) -> str:
@@ -167,12 +186,14 @@ class Job:
     def has_rows(self, chunk: int) -> bool:
         return self.store.stat(self._result_key(Piece(chunk))) is not None
 
-    def save_rows(self, piece: Piece, first: int, tally: Tally, lines: bytes) -> None:
+    def save_rows(
+        self, origin: Origin, piece: Piece, first: int, tally: Tally, lines: bytes
+    ) -> None:
         sums = msgspec.json.encode(tally)
         head = _RESULT_HEAD.pack(first, tally.done, len(sums))
         self._write(_result_name(piece), head, sums, lines)
         if not piece.stop:
-            self.store.remove(self.key(f"chunks/{piece.chunk}"))
+            self.store.remove(self._chunk_key(origin, piece.chunk))
 
     def _rows(self, piece: Piece) -> tuple[int, int, bytes, bytes]:
         data = self._need(self._result_key(piece))
@@ -180,12 +201,12 @@ class Job:
         start = _RESULT_HEAD.size + size
         return first, count, data[_RESULT_HEAD.size : start], data[start:]
 
-    def join(self, parts: list[Piece]) -> None:
-        """Make a chunk's rows from those of its parts."""
-        if not self.has_rows(parts[0].chunk):
-            firsts, _, sums, lines = zip(*map(self._rows, sorted(parts)), strict=True)
+    def join(self, origin: Origin, pieces: list[Piece]) -> None:
+        """Make a chunk's rows from those of its pieces."""
+        if not self.has_rows(pieces[0].chunk):
+            firsts, _, sums, lines = zip(*map(self._rows, sorted(pieces)), strict=True)
             tally = sum((msgspec.json.decode(data, type=Tally) for data in sums), Tally())
-            self.save_rows(Piece(parts[0].chunk), firsts[0], tally, b"".join(lines))
+            self.save_rows(origin, Piece(pieces[0].chunk), firsts[0], tally, b"".join(lines))
 
     def lines(self, chunks: int, start: int, stop: int) -> Iterator[bytes]:
         """Rows `start` to `stop` of the first `chunks` chunks, as blocks of JSON lines."""
@@ -211,7 +232,7 @@ class Job:
 
     def tidy(self) -> None:
         """Remove what an ended job no longer needs."""
-        for folder in ("input", "chunks", "parts"):
+        for folder in ("input", "splits", "parts", "chunks", "pieces"):
             self.store.remove_all(self.key(folder))
 
     def wipe(self) -> None:
@@ -219,7 +240,16 @@ class Job:
         self.store.remove_all(f"jobs/{self.path}")
 
 
+def _split_name(address: Address) -> str:
+    """The first section has the names that format 1 gave its only one."""
+    return "split.json" if address == Address() else f"splits/{address.name}.json"
+
+
+def _chunk_name(address: Address, number: int) -> str:
+    return f"chunks/{number}" if address == Address() else f"chunks/{address.name}.{number}"
+
+
 def _result_name(piece: Piece) -> str:
     if piece.stop:
-        return f"parts/{piece.chunk}-{piece.start}-{piece.stop}"
+        return f"pieces/{piece.chunk}-{piece.start}-{piece.stop}"
     return f"results/{piece.chunk}"

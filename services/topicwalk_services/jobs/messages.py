@@ -5,7 +5,8 @@ from typing import Literal
 
 import msgspec
 
-from topicwalk_services.jobs.records import Split
+from topicwalk.documents.numbering import Cursor, Extent
+from topicwalk_services.jobs.records import Address, Split
 
 # Each kind of worker has a queue, and each step of a task belongs to a kind of worker.
 QUEUES = {"annotator": "annotate", "extractor": "extract", "vectorizer": "vectorize"}
@@ -30,8 +31,16 @@ class Piece(msgspec.Struct, frozen=True, order=True, array_like=True):
     give_up: bool = False
 
 
+class Origin(msgspec.Struct, frozen=True, array_like=True):
+    """The section or part that a chunk was read from, and what precedes that in the job."""
+
+    address: Address = Address()
+    cursor: Cursor = Cursor()
+    extent: Extent = msgspec.field(default_factory=Extent)
+
+
 class Task(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One try at a piece, or at splitting. Every try has a new `ticket`.
+    """One try at a piece, or at splitting its `origin`. Every try has a new `ticket`.
 
     A step is stopped when it has gone on for `patience` seconds without news. A split that is
     `long` runs beside the worker's other tasks. With `trace` it reports each file that it opens,
@@ -42,6 +51,7 @@ class Task(msgspec.Struct, frozen=True, omit_defaults=True):
     job: str
     steps: tuple[str, ...]
     piece: Piece = Piece(0)
+    origin: Origin = Origin()
     long: bool = False
     trace: bool = False
     skip: tuple[str, ...] = ()

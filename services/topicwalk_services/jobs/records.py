@@ -4,13 +4,18 @@ from typing import Any, Literal
 
 import msgspec
 
+from topicwalk.documents.numbering import Cursor, Extent
 from topicwalk_services.jobs.tally import Tally
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""A job of format 1 is one whose plan has no `part_bytes`."""
 
 
 class Plan(msgspec.Struct, frozen=True):
-    """What to do with the documents. `assets` gives the content id of the pack and any model."""
+    """What to do with the documents. `assets` gives the content id of the pack and any model.
+
+    With `part_bytes` 0, the input is one section, whose chunks are numbered as they are read.
+    """
 
     kind: str
     options: dict[str, Any]
@@ -18,6 +23,7 @@ class Plan(msgspec.Struct, frozen=True):
     chunk_bytes: int
     chunk_documents: int
     topic_count: int = 0
+    part_bytes: int = 0
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -47,7 +53,11 @@ class Inputs(msgspec.Struct, frozen=True):
 
 
 class Split(msgspec.Struct, frozen=True):
-    """How far the input has been cut into chunks. `error` says why it ended early."""
+    """How far the input, a section or a part has been read. `error` says why it ended early.
+
+    A large file gives `parts` and no chunks. They are all known at once if it `has_ranges`, and
+    come one by one if it `is_stream`.
+    """
 
     chunks: int = 0
     documents: int = 0
@@ -56,12 +66,28 @@ class Split(msgspec.Struct, frozen=True):
     notes: list[str] = []
     finished: bool = False
     error: str | None = None
+    parts: int = 0
+    has_ranges: bool = False
+    is_stream: bool = False
+    extent: Extent = msgspec.field(default_factory=Extent)
+
+
+class Address(msgspec.Struct, frozen=True, order=True, array_like=True):
+    """A section of the input or, unless `part` is -1, one of its parts."""
+
+    section: int = 0
+    part: int = -1
+
+    @property
+    def name(self) -> str:
+        return str(self.section) if self.part < 0 else f"{self.section}-{self.part}"
 
 
 class Progress(msgspec.Struct, frozen=True):
     """The first `chunks` chunks have their rows, and `tally` sums them.
 
-    It only saves work: an older one leads to the same end.
+    `cursor` is at or before the first chunk without rows. All of it only saves work: an older one
+    leads to the same end.
     """
 
     chunks: int = 0
@@ -69,6 +95,7 @@ class Progress(msgspec.Struct, frozen=True):
     split: Split = Split()
     rate: float | None = None
     waiting: str | None = None
+    cursor: Cursor = Cursor()
 
 
 State = Literal["succeeded", "failed", "cancelled"]

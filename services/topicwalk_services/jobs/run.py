@@ -18,14 +18,16 @@ from topicwalk_services.jobs.broker import Broker
 from topicwalk_services.jobs.job import DamagedJobError, Job, JobGoneError
 from topicwalk_services.jobs.kinds import steps_of
 from topicwalk_services.jobs.messages import Event, Piece, Task
+from topicwalk_services.jobs.reading import Reading
 from topicwalk_services.jobs.records import Progress, Record, State
-from topicwalk_services.jobs.splitting import Splitting
+from topicwalk_services.jobs.sources import JobInput
 from topicwalk_services.jobs.window import Window
 from topicwalk_services.logs import log, log_exception
 
 _TICK_SECONDS = 0.25
 _SAVE_SECONDS = 1.0
 _RATE_SAMPLES = 30
+_SHORT_BYTES = 4 << 20
 _MOST_DOUBLINGS = 5
 
 
@@ -36,7 +38,7 @@ class Scheduler(Protocol):
 
     def window_size(self, run: Run) -> int: ...
 
-    def may_split(self, run: Run) -> bool: ...
+    def may_split_long(self, size: int) -> bool: ...
 
     def ended(self, job: Job) -> None: ...
 
@@ -53,7 +55,7 @@ class Run:
         self.record: Record | None = None
         self.progress = Progress()
         self.window = Window(0)
-        self.splitting = Splitting(self.progress.split, 0)
+        self.reading = Reading([], self.progress)
         self._scheduler = scheduler
         self._broker = scheduler.broker
         self._steps: tuple[str, ...] = ()
@@ -83,8 +85,8 @@ class Run:
         except Exception:
             log_exception("coordinator error", job=self.job.id)  # The lease starts it again.
         finally:
-            for ticket in [*self.window.flying, self.splitting.ticket]:
-                self._broker.forget(ticket or "")
+            for ticket in [*self.window.flying, *self.reading.flying]:
+                self._broker.forget(ticket)
             self._scheduler.left(self)
 
     def _try_turn(self) -> bool:
@@ -121,7 +123,8 @@ class Run:
     def _resume(self) -> None:
         record = self.job.record()
         self.progress = self._saved = self.job.progress()
-        self.splitting = Splitting(self.job.split(), record.input_bytes)
+        is_long = not record.plan.part_bytes and record.input_bytes > _SHORT_BYTES
+        self.reading = Reading(JobInput(self.job, record).sections, self.progress, is_long)
         while further := self.job.advanced(self.progress):
             self.progress = further
         self.window = Window(self.progress.chunks)
@@ -144,13 +147,13 @@ class Run:
             # The work may only be slow, so it gets twice the time before a document is blamed.
             self._stalls = max(self._stalls, min(doublings + 1, _MOST_DOUBLINGS))
             event = replace(event, what="crashed" if doublings == _MOST_DOUBLINGS else "lost")
-        if event.ticket == self.splitting.ticket:
-            self.splitting.apply(event, time.monotonic())
+        if event.ticket in self.reading.flying:
+            self.reading.apply(event, time.monotonic())
             return
         piece = self.window.flying.pop(event.ticket)
         if event.what == "done":
-            if parts := self.window.done(piece):
-                self._complete[piece.chunk] = parts
+            if pieces := self.window.done(piece):
+                self._complete[piece.chunk] = pieces
         elif event.what == "delayed":
             self.window.delayed(piece, event.message, time.monotonic())
         elif event.what == "failed":
@@ -163,16 +166,16 @@ class Run:
     def _crashed(self, piece: Piece) -> None:
         size = None
         with suppress(ServiceError):
-            size = self.job.chunk_size(piece.chunk)
+            size = self.job.chunk_size(self.reading.origin(piece.chunk), piece.chunk)
         if size is None:
             self.window.lost(piece)
         elif not self.window.crashed(piece, size):
             self._verdict = "failed", "workers crash even on an empty document: see their logs"
 
     def _advance(self) -> None:
-        while parts := self._complete.get(self.progress.chunks):
-            if parts[0].stop:
-                self.job.join(parts)
+        while pieces := self._complete.get(self.progress.chunks):
+            if pieces[0].stop:
+                self.job.join(self.reading.origin(self.progress.chunks), pieces)
             further = self.job.advanced(self.progress)
             if further is None:
                 if self._checkpoint():
@@ -180,8 +183,9 @@ class Run:
                 raise DamagedJobError(f"the store has lost chunk {self.progress.chunks}")
             del self._complete[self.progress.chunks]
             self.progress = further
-        split = self.splitting.state
-        self.progress = replace(self.progress, split=split)
+        split = self.reading.state
+        if split.finished or split.chunks >= self.progress.split.chunks:  # Or it is catching up.
+            self.progress = replace(self.progress, split=split)
         if split.finished and self.progress.chunks >= split.chunks and not self._verdict:
             self._verdict = "failed" if split.error else "succeeded", split.error
 
@@ -196,29 +200,30 @@ class Run:
         if not done:
             self._samples.clear()
         self._samples.append((now, done))
+        cursor = self.reading.checkpoint(self.progress.chunks)
         since, earlier = self._samples[0]
         rate = round((done - earlier) / (now - since), 1) if done > earlier else None
-        self.progress = replace(self.progress, rate=rate)
+        self.progress = replace(self.progress, rate=rate, cursor=cursor)
         if self.progress != self._saved:
             self.job.save_progress(self.progress)
         self._saved, self._checked = self.progress, now
         return False
 
     def _dispatch(self) -> None:
-        now = time.monotonic()
-        may_split = not self._broker.obstacle(("split",))
-        if may_split and self.splitting.is_due(now) and self._scheduler.may_split(self):
-            self._send(self.splitting.start(_ticket(), self.job.path))
-        obstacle = self._broker.obstacle(self._steps)
-        size = 0 if obstacle else self._scheduler.window_size(self)
-        available = self.splitting.state.chunks
-        while piece := self.window.next_piece(self.progress.chunks, available, size, now):
-            task = Task(_ticket(), self.job.path, self._steps, piece)
-            self.window.flying[task.ticket] = piece
+        now, reading, window = time.monotonic(), self.reading, self.window
+        obstacle, size = self._broker.obstacle(self._steps), self._scheduler.window_size(self)
+        finished, available = self.progress.chunks, reading.state.chunks
+        while not obstacle and (piece := window.next_piece(finished, available, size, now)):
+            task = Task(_ticket(), self.job.path, self._steps, piece, reading.origin(piece.chunk))
+            window.flying[task.ticket] = piece
             self._send(task)
-        if not self.splitting.state.finished:
-            obstacle = self._broker.obstacle(("split", *self._steps)) or self.splitting.problem
-        self._wait_for(obstacle or next(iter(self.window.problems.values()), None))
+        # Reading keeps only a little ahead, so that the store holds few chunks.
+        how = size // 2 + 1, window.unsent(available) < size, self._scheduler.may_split_long, now
+        while not self._broker.obstacle(("split",)) and (split := reading.next_split(*how)):
+            self._send(reading.start(split, _ticket(), self.job.path))
+        if not reading.state.finished:
+            obstacle = self._broker.obstacle(("split", *self._steps)) or reading.problem
+        self._wait_for(obstacle or next(iter(window.problems.values()), None))
 
     def _send(self, task: Task) -> None:
         self._doublings[task.ticket] = self._stalls

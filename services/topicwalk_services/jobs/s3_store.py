@@ -13,6 +13,7 @@ from topicwalk.extras import require
 from topicwalk_services.jobs.records import File
 
 _BLOCK_BYTES = 16 << 20  # S3 takes 10,000 parts, so an upload can have 156 GiB.
+_READ_AHEAD_BYTES = 4 << 20
 _CLIENT = {"retries": {"total_max_attempts": 1}, "connect_timeout": 5, "read_timeout": 20}
 _TRIES = 4  # About a second in all. After that, jobs try again by themselves and say why they wait.
 
@@ -80,7 +81,7 @@ class S3Store:
         return True
 
     def reader(self, key: str) -> BinaryIO:
-        return self._files.open(self._path(key), "rb")
+        return self._files.open(self._path(key), "rb", block_size=_READ_AHEAD_BYTES)
 
     @contextmanager
     def writer(self, key: str) -> Iterator[BinaryIO]:

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from topicwalk.documents import Source
 from topicwalk.documents.inputs import wanted
+from topicwalk.documents.splitting import Section, sections_of
 from topicwalk.errors import InputError, LimitError, OptionsError, ServiceError
 from topicwalk_services.jobs.job import DamagedJobError, Job
 from topicwalk_services.jobs.records import File, Inputs, Record
@@ -78,18 +79,28 @@ def _matches(path: list[str], pattern: list[str]) -> bool:
     return fnmatch.fnmatchcase(path[0], pattern[0]) and _matches(path[1:], pattern[1:])
 
 
-def job_sources(job: Job, record: Record, check: Callable[[], None]) -> list[tuple[Source, int]]:
-    """Each source with its size. `check` is called at every read, and may end it by raising."""
-    inputs = job.inputs()
-    if inputs is None:
-        upload = File(job.key(UPLOAD), record.input_bytes, "")
-        opener = functools.partial(_Input, job.store, upload, check)
-        return [(Source(record.name, opener), upload.size)]  # type: ignore[arg-type]
-    root = open_store(inputs.root)
-    return [
-        (Source(file.key, functools.partial(_Input, root, file, check)), file.size)  # type: ignore[arg-type]
-        for file in inputs.files
-    ]
+class JobInput:
+    """A job's files and their sections, which every process works out alike."""
+
+    def __init__(self, job: Job, record: Record) -> None:
+        inputs = job.inputs()
+        self._store, self._name = job.store, record.name
+        self._root = inputs and inputs.root
+        self.files = inputs.files if inputs else [File(job.key(UPLOAD), record.input_bytes, "")]
+        if record.plan.part_bytes:
+            self.sections = sections_of([file.size for file in self.files], record.plan.part_bytes)
+        else:
+            self.sections = [Section(0, len(self.files), record.input_bytes, has_parts=False)]
+
+    def sources(self, section: Section, check: Callable[[], None]) -> list[tuple[Source, int]]:
+        """Each with its size. `check` is called at every read, and may end it by raising."""
+        store = open_store(self._root) if self._root else self._store
+
+        def source(file: File) -> Source:
+            opener: Any = functools.partial(_Input, store, file, check)
+            return Source(file.key if self._root else self._name, opener)
+
+        return [(source(file), file.size) for file in self.files[section.first : section.stop]]
 
 
 class _Input(io.RawIOBase):

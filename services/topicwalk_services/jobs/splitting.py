@@ -1,19 +1,17 @@
-"""The coordinator's view of a job's split: how far it is, and what to do when it stops."""
+"""The split of one section or part: how far it is, and what to do when it stops."""
 
 from msgspec.structs import replace
 
-from topicwalk_services.jobs.messages import Event, Task
-from topicwalk_services.jobs.records import Split
+from topicwalk_services.jobs.messages import Event, Origin, Task
+from topicwalk_services.jobs.records import Address, Split
 from topicwalk_services.jobs.window import TRIES, pause_after
-
-_SHORT_BYTES = 4 << 20
 
 
 class Splitting:
-    def __init__(self, state: Split, input_bytes: int) -> None:
-        self.state = state
-        self.input_bytes = input_bytes
-        self.long = input_bytes > _SHORT_BYTES
+    def __init__(self, address: Address, long: bool = False) -> None:
+        self.address = address
+        self.state = Split()
+        self.long = long
         self.ticket: str | None = None
         self.problem: str | None = None
         self._not_before = 0.0
@@ -28,13 +26,17 @@ class Splitting:
     def start(self, ticket: str, job: str) -> Task:
         self.ticket, self._opened = ticket, ""
         trace = self._crashes > 0
-        return Task(ticket, job, ("split",), long=self.long, trace=trace, skip=self._skip)
+        origin = Origin(self.address)
+        return Task(
+            ticket, job, ("split",), origin=origin, long=self.long, trace=trace, skip=self._skip
+        )
 
     def apply(self, event: Event, now: float) -> None:
-        if event.split and event.split.chunks >= self.state.chunks:
-            if event.split.chunks > self.state.chunks or event.split.finished:
+        if event.split and _count(event.split) >= _count(self.state):
+            if _count(event.split) > _count(self.state) or event.split.finished:
                 self._crashes, self._delays, self.problem = 0, 0, None
             self.state = event.split
+            self.long |= event.split.is_stream
         if event.is_outcome:
             self.ticket = None
         if event.what == "opened":
@@ -55,10 +57,14 @@ class Splitting:
             self._crashes = 1
         elif self._crashes >= 2 * TRIES:
             self._give_up(
-                f"reading the input crashed a worker {self._crashes} times after row "
-                f"{self.state.documents}: see the annotator's log, and its memory limit"
+                f"reading the input after these rows crashed a worker {self._crashes} times: "
+                "see the annotator's log, and its memory limit"
             )
 
     def _give_up(self, error: str) -> None:
         """The rows before the fault are still classified."""
         self.state = replace(self.state, finished=True, error=error)
+
+
+def _count(split: Split) -> int:
+    return split.chunks + split.parts

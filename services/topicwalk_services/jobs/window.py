@@ -6,7 +6,7 @@ from itertools import pairwise
 from topicwalk_services.jobs.messages import Piece
 
 TRIES = 3
-_PARTS = 16  # Every crash takes seconds to notice, so halving would take too many rounds.
+_PIECES = 16  # Every crash takes seconds to notice, so halving would take too many rounds.
 _LEAD = 5_000  # How many chunks may be started beyond the first unfinished one.
 _LONGEST_PAUSE = 10.0
 
@@ -23,7 +23,7 @@ class Window:
         self._again: dict[Piece, float] = {}  # With the time from which it may be sent.
         self._delays: Counter[Piece] = Counter()
         self._crashes: Counter[Piece] = Counter()
-        self._finished_parts: dict[int, list[Piece]] = {}
+        self._finished_pieces: dict[int, list[Piece]] = {}
 
     def next_piece(self, finished: int, available: int, size: int, now: float) -> Piece | None:
         """`finished` and `available` count chunks. The caller adds the piece to `flying`."""
@@ -39,13 +39,16 @@ class Window:
         self._next_chunk += 1
         return Piece(self._next_chunk - 1)
 
+    def unsent(self, available: int) -> int:
+        return available - self._next_chunk
+
     def done(self, piece: Piece) -> list[Piece]:
         """When this completes a chunk, return the pieces that make it up."""
         self._forget(piece)
-        self._finished_parts.setdefault(piece.chunk, []).append(piece)
+        self._finished_pieces.setdefault(piece.chunk, []).append(piece)
         if any(other.chunk == piece.chunk for other in (*self.flying.values(), *self._again)):
             return []
-        return self._finished_parts.pop(piece.chunk)
+        return self._finished_pieces.pop(piece.chunk)
 
     def lost(self, piece: Piece) -> None:
         self._again[piece] = 0.0
@@ -60,7 +63,7 @@ class Window:
         start, stop = piece.start, piece.stop or chunk_size
         self._crashes[piece] += 1
         if stop - start > 1:
-            bounds = sorted({start + (stop - start) * part // _PARTS for part in range(_PARTS + 1)})
+            bounds = sorted({start + (stop - start) * n // _PIECES for n in range(_PIECES + 1)})
             successors = [Piece(piece.chunk, low, high) for low, high in pairwise(bounds)]
         elif self._crashes[piece] < TRIES:
             self.lost(piece)

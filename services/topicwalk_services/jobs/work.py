@@ -16,6 +16,7 @@ from topicwalk_services.jobs import assets, kinds
 from topicwalk_services.jobs.job import Job, JobGoneError
 from topicwalk_services.jobs.messages import Task
 from topicwalk_services.jobs.records import Plan, Record
+from topicwalk_services.jobs.sources import JobInput
 from topicwalk_services.jobs.store import Store
 from topicwalk_services.jobs.tally import Tally
 from topicwalk_services.jobs.window import TRIES
@@ -39,6 +40,11 @@ def _record(store: Store, path: str) -> Record:
     return Job(store, path).record()
 
 
+@functools.lru_cache(maxsize=4)
+def _input(store: Store, path: str) -> JobInput:
+    return JobInput(Job(store, path), _record(store, path))
+
+
 class Work:
     def __init__(self, store: Store, task: Task) -> None:
         self.task = task
@@ -51,21 +57,27 @@ class Work:
         """A Pipeline, or for the other kinds an article task."""
         return _engine(self.job.store, msgspec.json.encode(self.record.plan))
 
+    @property
+    def input(self) -> JobInput:
+        return _input(self.job.store, self.job.path)
+
     @functools.cached_property
     def _piece(self) -> tuple[int, Documents]:
-        piece = self.task.piece
+        piece, origin = self.task.piece, self.task.origin
         if self.job.ending():
             raise NothingToDoError
-        chunk = self.job.chunk(piece.chunk)
+        chunk = self.job.chunk(origin, piece.chunk)
         if chunk is None:
             raise NothingToDoError if self.job.has_rows(piece.chunk) else JobGoneError
         first, documents = chunk
+        if self.record.plan.part_bytes:
+            documents = origin.cursor.numbered(documents, first, origin.extent)
         if piece.stop:
             documents = documents.slice(piece.start, piece.stop)
         if piece.give_up:
             errors = {0: f"this document {CRASHED}"}
             documents = Documents(documents.ids, Strings.from_list([""]), errors, documents.kept)
-        return first + piece.start, documents
+        return origin.cursor.documents + first + piece.start, documents
 
     @property
     def documents(self) -> Documents:
@@ -73,5 +85,5 @@ class Work:
 
     def save(self, rows: Sequence[Any], unknown: dict[str, int], topics: Totals) -> None:
         tally = Tally(dict(Counter([row.status for row in rows])), unknown, topics)
-        self.job.save_rows(self.task.piece, self._piece[0], tally, to_lines(rows))
+        self.job.save_rows(self.task.origin, self.task.piece, self._piece[0], tally, to_lines(rows))
         self.saved = len(rows)

@@ -51,18 +51,11 @@ def unpack(file: File, expansion: limits.Expansion, depth: int = 0) -> Members:
             f"{file.name}: packed in more than the limit of {limits.MAX_ARCHIVE_DEPTH} layers; "
             "unpack it first"
         )
-    head = head_of(file.stream)
-    if kind := compression_of(head):
-        members = _compressed(file, kind)
-    elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        kind, members = "zip", _zip(file)
-    elif head.startswith(b"7z\xbc\xaf\x27\x1c"):
-        kind, members = "7z", _seven_zip(file)
-    elif head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
-        kind, members = "tar", _tar(file)
-    else:
+    if (kind := packing_of(head_of(file.stream))) is None:
         yield file
         return
+    opener = {"zip": _zip, "7z": _seven_zip, "tar": _tar}.get(kind)
+    members = opener(file) if opener else _compressed(file, kind)
     with closing(members):
         for member in members:
             if member.format or isinstance(member.stream, InputError):
@@ -70,6 +63,17 @@ def unpack(file: File, expansion: limits.Expansion, depth: int = 0) -> Members:
             else:
                 stream = buffered(unpacked(member.stream, kind, expansion=expansion))
                 yield from unpack(member._replace(stream=stream), expansion, depth + 1)
+
+
+def packing_of(head: bytes) -> str | None:
+    """The kind of compression or archive, if any."""
+    if kind := compression_of(head):
+        return kind
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return "zip"
+    if head.startswith(b"7z\xbc\xaf\x27\x1c"):
+        return "7z"
+    return "tar" if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257] else None
 
 
 def _member(archive: File, name: str, content: Any, alone: bool) -> File:

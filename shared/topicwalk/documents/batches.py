@@ -54,11 +54,19 @@ def read_batches(
     """
     options = options or ReadOptions()
     walk = Walk(list_sources(inputs), options, note, documents=convert is None)
+    runs = runs_after(walk, options, start or Checkpoint(), convert)
+    yield from batched(runs, max_bytes, max_documents)
+
+
+def batched(
+    runs: Iterator[tuple[Documents, Checkpoint]], max_bytes: int, max_documents: int
+) -> Iterator[tuple[Documents, Checkpoint]]:
+    """From runs with the checkpoint before each, to batches with the one after."""
     held: list[Documents] = []
     count = size = 0
-    after = start or Checkpoint()
+    after = Checkpoint()
     try:
-        for documents, before in _documents(walk, options, after, convert):
+        for documents, before in runs:
             ends = np.concatenate([[0], np.cumsum(_sizes(documents))])
             first = 0
             while first < len(documents):
@@ -79,7 +87,7 @@ def read_batches(
         yield _joined(held), after
 
 
-def _documents(
+def runs_after(
     walk: Walk, options: ReadOptions, start: Checkpoint, convert: Convert | None
 ) -> Iterator[tuple[Documents, Checkpoint]]:
     """The documents after `start`, each run with the checkpoint just before it."""
@@ -92,12 +100,12 @@ def _documents(
         count = len(piece.records.rows if converted is None else converted)
         done = max(start.documents - here.documents, 0)
         if done < count:
-            documents = converted or _texts(piece, options, here.documents + 1)
+            documents = converted or texts_of(piece, options, here.documents + 1)
             yield documents.slice(done, count), _advanced(here, done)
         here = _advanced(here, count)
 
 
-def _texts(piece: Piece, options: ReadOptions, first_number: int) -> Documents:
+def texts_of(piece: Piece, options: ReadOptions, first_number: int | None) -> Documents:
     fields = piece.fields or Fields(options.text_fields or ("text",), None, options.keep)
     documents = to_documents(piece.records, fields, options.keep, piece.file, first_number)
     if piece.alone or not piece.records.unit:

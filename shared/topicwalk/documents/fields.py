@@ -17,8 +17,13 @@ class _BadValue(Exception):
 
 
 def to_documents(
-    records: Records, fields: Fields, kept_names: tuple[str, ...], file: str, first_number: int
+    records: Records,
+    fields: Fields,
+    kept_names: tuple[str, ...],
+    file: str,
+    first_number: int | None,
 ) -> Documents:
+    """Without `first_number`, an id that would be the row's number is left empty."""
     errors = dict(records.errors)
     kept = {
         name: _kept(records, column, file if name == FILE_COLUMN else None, errors)
@@ -82,20 +87,20 @@ def _join(names: tuple[str, ...], values: tuple[Any, ...]) -> str:
     return _JOINT.join(parts)
 
 
-def _ids(records: Records, column: str | None, first_number: int) -> list[str]:
-    if column is None:
-        return list(map(str, range(first_number, first_number + len(records.rows))))
-    return [
-        value if value and type(value) is str else _id_text(value, number)
-        for number, value in enumerate(_values(records, column), first_number)
-    ]
+def _ids(records: Records, column: str | None, first_number: int | None) -> list[str]:
+    ids = [""] * len(records.rows)
+    if column is not None:
+        ids = [v if v and type(v) is str else _id_text(v) for v in _values(records, column)]
+    if first_number is None or all(ids):
+        return ids
+    return [id_ or str(number) for number, id_ in enumerate(ids, first_number)]
 
 
-def _id_text(value: Any, number: int) -> str:
+def _id_text(value: Any) -> str:
     if isinstance(value, dict) and len(value) == 1:  # MongoDB exports {"$oid": "…"}.
         (value,) = value.values()
     if value is _ABSENT or value is None or value == "" or isinstance(value, list | dict):
-        return str(number)
+        return ""
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

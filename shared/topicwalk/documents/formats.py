@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from topicwalk.documents.dialect import find_dialect
 from topicwalk.documents.options import ReadOptions
-from topicwalk.documents.records import Records, Request
+from topicwalk.documents.records import Reader, Records, Request
 from topicwalk.errors import InputError
 from topicwalk.files.compression import inner_name
 from topicwalk.files.encoding import text_stream
@@ -61,6 +61,12 @@ _STARTS = re.compile(
 
 
 def read(request: Request, known: str | None, web_page: bool) -> Iterator[Records]:
+    _, reader, request = recognise(request, known, web_page)
+    return reader(request)
+
+
+def recognise(request: Request, known: str | None, web_page: bool) -> tuple[str, Reader, Request]:
+    """The format, its reader, and what to give that."""
     options, head = request.options, head_of(request.stream)
     ending = "html" if web_page else _ending(request.name)
     kind = known or _signed(head, ending) or options.format or ending
@@ -74,7 +80,7 @@ def read(request: Request, known: str | None, web_page: bool) -> Iterator[Record
         head = head_of(stream).removeprefix(codecs.BOM_UTF8)
         kind = _text_format(kind, head, options)
     module, function = _READERS[kind]
-    return getattr(import_module(f"topicwalk.documents.{module}"), function)(request)
+    return kind, getattr(import_module(f"topicwalk.documents.{module}"), function), request
 
 
 def _ending(name: str) -> str | None:

@@ -22,7 +22,8 @@ def read_parquet(request: Request) -> Iterator[Records]:
     """A position's offset is the number of a row group."""
     with random_access(request.stream) as data, damaged("Parquet file"):
         file = pq.ParquetFile(data, **_STREAMING)
-        _check_sizes(file, request)
+        groups = range(request.start.offset, request.stop or file.num_row_groups)
+        _check_sizes(file, groups, request)
         names = list(dict.fromkeys(file.schema_arrow.names))
         rows = min(_batch_rows(data, file, 0, names), _SAMPLE_ROWS) if file.num_row_groups else 1
         sample = next(file.iter_batches(rows, use_threads=False), None)
@@ -30,7 +31,7 @@ def read_parquet(request: Request) -> Iterator[Records]:
         roots = {*wanted, *(name.partition(".")[0] for name in wanted)}
         columns = [name for name in names if name in roots]
         passed = request.start.passed
-        for group in range(request.start.offset, file.num_row_groups):
+        for group in groups:
             start: Position | None = Position(group, passed)
             rows = _batch_rows(data, file, group, columns)
             for batch in file.iter_batches(rows, [group], columns, use_threads=False):
@@ -53,8 +54,8 @@ def _batch_rows(data: IO[bytes], file: pq.ParquetFile, group: int, columns: list
     return max(min(by_size, by_dictionary, _MAX_ROWS), 1)
 
 
-def _check_sizes(file: pq.ParquetFile, request: Request) -> None:
-    for footer in map(file.metadata.row_group, range(file.num_row_groups)):
+def _check_sizes(file: pq.ParquetFile, groups: range, request: Request) -> None:
+    for footer in map(file.metadata.row_group, groups):
         for chunk in map(footer.column, range(footer.num_columns)):
             request.expansion.check(chunk.total_uncompressed_size, chunk.total_compressed_size)
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -55,15 +55,22 @@ class Walk:
     """An unreadable file raises `InputError` if it is the only one, and else is one error row."""
 
     def __init__(
-        self, sources: list[Source], options: ReadOptions, note: Note | None, documents: bool
+        self,
+        sources: list[Source],
+        options: ReadOptions,
+        note: Note | None,
+        documents: bool,
+        alone: bool = True,
     ) -> None:
+        """`alone` is false where these sources are only some of the input."""
+        self._alone = alone and len(sources) == 1
         self._sources = sources
         self._options = options
         self._note = note or (lambda message: None)
         self._documents = documents
         self._earlier_bytes = 0
 
-    def pieces(self, start: Anchor) -> Iterator[Piece]:
+    def pieces(self, start: Anchor) -> Generator[Piece, None, None]:
         self._earlier_bytes = start.earlier_bytes
         for index in range(start.source, len(self._sources)):
             source = self._sources[index]
@@ -71,7 +78,7 @@ class Walk:
             try:
                 yield from self._read_source(source, here)
             except InputError as error:
-                if len(self._sources) == 1:
+                if self._alone:
                     raise InputError(f"{source.name}: {error}") from error
                 yield self._failure(source.name, error, 0)
 
@@ -79,7 +86,7 @@ class Walk:
         with closing(source.open()) as opened:
             meter = Metered(opened)
             expansion = Expansion(source.name, lambda: meter.total)
-            whole = File(source.name, buffered(meter), alone=len(self._sources) == 1)
+            whole = File(source.name, buffered(meter), alone=self._alone)
             whole = whole._replace(web_page=getattr(opened, "media_type", "") == "text/html")
             try:
                 with closing(unpack(whole, expansion)) as files:
@@ -98,13 +105,13 @@ class Walk:
         self, file: File, start: Anchor, meter: Metered, expansion: Expansion
     ) -> Iterator[Piece]:
         try:
-            yield from self._read_file(file, start, meter, expansion)
+            yield from self.read_file(file, start, meter, expansion)
         except InputError as error:
             if file.alone or meter.failure:
                 raise
             yield self._failure(file.name, error, meter.position)
 
-    def _read_file(
+    def read_file(
         self, file: File, start: Anchor, meter: Metered, expansion: Expansion
     ) -> Iterator[Piece]:
         if isinstance(file.stream, InputError):
@@ -134,6 +141,11 @@ class Walk:
             yield Piece(records, file.name, file.alone, fields, anchor, bytes_read)
 
     def _failure(self, name: str, error: InputError, position: int) -> Piece:
-        records = failed_file(name, str(error))
-        fields = choose_fields(records, self._options, self._note)
-        return Piece(records, name, False, fields, None, self._earlier_bytes + position)
+        piece = failure(name, error, self._options)
+        return replace(piece, bytes_read=self._earlier_bytes + position)
+
+
+def failure(name: str, error: InputError, options: ReadOptions) -> Piece:
+    """The row that stands for a file, or the rest of one, among several."""
+    records = failed_file(name, str(error))
+    return Piece(records, name, False, choose_fields(records, options, lambda _: None), None, 0)

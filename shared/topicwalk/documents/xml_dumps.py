@@ -10,6 +10,10 @@ from topicwalk.files.streams import head_of
 _ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<([A-Za-z_][\w:.-]*)", re.DOTALL)
 
 
+def root_of(head: bytes) -> str | None:
+    return next((match[1].decode() for match in _ROOT.finditer(head) if match[1]), None)
+
+
 def read_xml(request: Request) -> Iterator[Records]:
     head = head_of(request.stream)
     if re.search(rb"<!ENTITY|<!DOCTYPE[^<>]*\[", head):

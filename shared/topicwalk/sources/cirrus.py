@@ -8,8 +8,10 @@ import msgspec
 from msgspec.structs import asdict, fields
 
 from topicwalk.errors import InputError
+from topicwalk.files.ranges import Delimiter
 
 _START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"index"\s*:\s*\{[^\n]*"_id"')
+DELIMITER = Delimiter(b'\n{"index"', 1)
 _Shape = TypeVar("_Shape")
 
 

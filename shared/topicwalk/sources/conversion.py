@@ -9,10 +9,11 @@ from pathlib import Path
 from topicwalk.errors import InputError
 from topicwalk.pack.tables import COLUMNS, Tables
 from topicwalk.sources import page_structure, page_text, rdf, roots, sql_tables
-from topicwalk.sources.files import Advance, table_file, total_size
+from topicwalk.sources.files import table_file
 from topicwalk.sources.inputs import Inputs
 from topicwalk.sources.page_list import PageList
-from topicwalk.sources.page_store import PageFile, parts, store_pages
+from topicwalk.sources.page_parts import parts_of
+from topicwalk.sources.page_store import parts
 from topicwalk.sources.report import in_threads
 from topicwalk.sources.workspace import Workspace, filling
 
@@ -59,22 +60,21 @@ class Conversion:
         return self._step(f"Reading {table} {of}".strip(), [file.path], read, file, *more)
 
     def _store_pages(self) -> list[Path]:
-        """Each file is a step of its own, and several run at once."""
+        """Each part of a file is a step of its own, and several run at once."""
         files, wanted = self._inputs.pages, self._from_pages
         if not files or (self._pages.folders and not wanted):
             return []
-        stores = [self._workspace.result("pages", [file.path], wanted) for file in files]
-        left = [(f, store) for f, store in zip(files, stores, strict=True) if not store.exists()]
-
-        def store(task: tuple[PageFile, Path], advance: Advance) -> None:
-            with filling(task[1]) as folder:
-                store_pages(task[0], wanted, folder, advance)
-
-        if done := len(files) - len(left):
-            self._report.note(f"Reading pages: {done} of {len(files)} files done earlier")
+        every = [part for file in files for part in parts_of(file, self._workspace, wanted)]
+        left = [part for part in every if not part.store.exists()]
+        if done := len(every) - len(left):
+            self._report.note(f"Reading pages: {done} of {len(every)} parts done earlier")
         if left:
-            self._report.step("Reading pages", total_size(file.path for file, _ in left))
-            in_threads(store, left, min(os.cpu_count() or 1, _MOST_THREADS), self._report)
+            self._report.step("Reading pages", sum(part.stop - part.start for part in left))
+            threads = min(os.cpu_count() or 1, _MOST_THREADS)
+            in_threads(
+                lambda part, advance: part.read(wanted, advance), left, threads, self._report
+            )
+        stores = [part.store for part in every if not part.is_void()]
         self._adopt(PageList(stores))
         return stores
 

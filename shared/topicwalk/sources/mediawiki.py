@@ -7,6 +7,7 @@ from typing import IO, Any, NamedTuple
 from lxml import etree
 
 from topicwalk.errors import InputError
+from topicwalk.files.ranges import Asides, Delimiter
 from topicwalk.sources.site import ARTICLE, Site, without_prefix
 
 _START = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<mediawiki[\s>]", re.S)
@@ -14,6 +15,9 @@ _FIRST_LINK = re.compile(r"\[\[:?([^]|#]+)")
 _REDIRECT = re.compile(r"\s*#REDIRECT[\s:]*\[\[", re.I)  # The oldest dumps say it only so.
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _BLOCK = 1 << 18
+_PREAMBLE = re.compile(rb"(.*?<mediawiki[\s>].*?)<page[\s>]", re.S)
+
+DELIMITER = Delimiter(b"</page>", len(b"</page>"), in_xml=True)
 
 
 class Page(NamedTuple):
@@ -29,6 +33,13 @@ class Page(NamedTuple):
 
 def looks_like(head: bytes) -> bool:
     return _START.match(head) is not None
+
+
+def preamble(head: bytes) -> bytes:
+    """What has to stand before any run of the dump's pages, or nothing if that is in doubt."""
+    found, asides = looks_like(head) and _PREAMBLE.match(head), Asides()
+    asides.feed(text := found[1] if found else b"")
+    return b"" if asides.is_open else text
 
 
 class XmlDump:

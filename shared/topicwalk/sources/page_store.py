@@ -1,19 +1,20 @@
-"""One XML or CirrusSearch file, decompressed and parsed once into batches for the later steps."""
+"""XML or CirrusSearch pages, parsed once into batches for the later steps."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from topicwalk.errors import InputError
+from topicwalk.files.streams import Stream
 from topicwalk.sources import cirrus, page_list, wikitext
 from topicwalk.sources.cirrus import CirrusPage
-from topicwalk.sources.files import TEXT, Advance, open_input, writing_batches
+from topicwalk.sources.files import TEXT, writing_batches
 from topicwalk.sources.mediawiki import Page, XmlDump
 from topicwalk.sources.site import ARTICLE, CATEGORY, TEMPLATE, Site, without_prefix
 from topicwalk.sources.wikitext.scanning import IN_CATEGORY, LINK, USES_TEMPLATE
@@ -45,7 +46,6 @@ _SOFT_REDIRECT = re.compile(
     r"(?::?category\s*:)?([^|{}=]{1,300})[|}]",
     re.I,
 )
-_Page = TypeVar("_Page", Page, CirrusPage)
 _Writers = dict[str, Callable[..., None]]
 
 
@@ -60,34 +60,35 @@ def parts(stores: Iterable[Path], name: str) -> list[Path]:
     return [store / f"{name}.arrow" for store in stores]
 
 
-def store_pages(file: PageFile, wanted: Iterable[str], folder: Path, advance: Advance) -> None:
-    """Write the `wanted` kinds of batches, and always the list of pages and the aliases."""
+def store_pages(
+    file: PageFile, stream: Stream, name: str, wanted: Iterable[str], folder: Path
+) -> bool:
+    """Write the `wanted` kinds of batches, the list of pages and the aliases. False for no page."""
     with ExitStack() as stack:
         writers = {
-            name: stack.enter_context(writing_batches(parts([folder], name)[0], _SCHEMAS[name]))
-            for name in ("pages", "aliases", *wanted)
+            kind: stack.enter_context(writing_batches(parts([folder], kind)[0], _SCHEMAS[kind]))
+            for kind in ("pages", "aliases", *wanted)
         }
-        stream, name = stack.enter_context(open_input(file.path, advance)), str(file.path)
-        if file.is_xml:
-            for pages in _batches(XmlDump(stream, name), name):
-                _store_xml(pages, file.site, writers)
-        else:
-            for records in _batches(cirrus.read_pages(stream, name), name):
-                _store_cirrus(records, writers)
+        pages: Iterator[Any]
+        pages = iter(XmlDump(stream, name)) if file.is_xml else cirrus.read_pages(stream, name)
+        first = list(islice(pages, 1))
+        for batch in _batches(chain(first, pages)):
+            if file.is_xml:
+                _store_xml(batch, file.site, writers)
+            else:
+                _store_cirrus(batch, writers)
+    return bool(first)
 
 
-def _batches(pages: Iterable[_Page], name: str) -> Iterator[list[_Page]]:
-    batch, size, empty = [], 0, True
+def _batches(pages: Iterable[Any]) -> Iterator[list[Any]]:
+    batch, size = [], 0
     for page in pages:
-        empty = False
         if page.namespace in (ARTICLE, CATEGORY, TEMPLATE):
             batch.append(page)
             size += len(page.text) + 100
         if size > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
-    if empty:
-        raise InputError(f"{name} has zero pages.")
     if batch:
         yield batch
 

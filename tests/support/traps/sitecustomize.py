@@ -53,9 +53,14 @@ def trapped(step, stage):
     return run
 
 
-def save_chunk(job, number, *rest, original=Job.save_chunk):
-    hold("split", number)
-    original(job, number, *rest)
+def save_chunk(job, address, number, *rest, original=Job.save_chunk):
+    hold("split", number if address.part < 0 else f"part-{address.part}")
+    original(job, address, number, *rest)
+
+
+def save_part(job, address, *rest, original=Job.save_part):
+    hold("cut", address.part)
+    original(job, address, *rest)
 
 
 class Slow(io.FileIO):
@@ -73,7 +78,7 @@ def reader(store, key, original=FolderStore.reader):
 
 
 steps._STAGES.update({step: trapped(step, stage) for step, stage in steps._STAGES.items()})
-Job.save_chunk, FolderStore.reader = save_chunk, reader
+Job.save_chunk, Job.save_part, FolderStore.reader = save_chunk, save_part, reader
 
 if os.environ.get("SIMULATE") == "macos":
     from billiard import context
