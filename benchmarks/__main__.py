@@ -23,6 +23,7 @@ def main() -> None:
         "library": [*data, "--large", large],
         "files": data,
         "files, large pack": [*data, "--pack", large.name, "--repeats", 1],
+        "reading": data,
         "jobs": data,
         "dumps": data,
         "analysis": [*data, "--large", large, "--no-exact"],

@@ -25,6 +25,19 @@ POST = (
     '  <row Id="{}" PostTypeId="2" ParentId="1" CreationDate="2014-01-21T20:31:18.540" Score="13" '
     'Body={} OwnerUserId="12" LastActivityDate="2014-01-21T21:36:38.133" CommentCount="0" />\r\n'
 )
+WET = (
+    "WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: https://example.org/{0}\r\n"
+    "WARC-Date: 2026-01-01T00:00:00Z\r\nWARC-Record-ID: <urn:uuid:{0:032}>\r\n"
+    "WARC-Refers-To: <urn:uuid:{0:032}>\r\nWARC-Block-Digest: sha1:{0:032}\r\n"
+    "WARC-Identified-Content-Language: eng\r\nContent-Type: text/plain\r\n"
+    "Content-Length: {1}\r\n\r\n"
+)
+MAIL = (
+    "From ann@example.org Thu Jan  1 00:00:00 2026\nFrom: Ann <ann@example.org>\n"
+    "To: list@example.org\nSubject: Post {0}\nDate: Thu, 01 Jan 2026 00:00:00 +0000\n"
+    "Message-ID: <{0}@example.org>\nMIME-Version: 1.0\nContent-Type: text/plain; charset=utf-8\n"
+    "Content-Transfer-Encoding: 8bit\n"
+)
 
 
 class Seconds(NamedTuple):
@@ -54,6 +67,33 @@ def write_posts(path: Path, texts: list[str]) -> None:
             body = "".join(f"<p>{html.escape(line, False)}</p>\n\n" for line in text.splitlines())
             file.write(POST.format(number, quoteattr(body)))
         file.write("</posts>")
+
+
+def write_json(path: Path, texts: list[str]) -> None:
+    path.write_bytes(msgspec.json.encode([{"id": str(n), "text": t} for n, t in enumerate(texts)]))
+
+
+def write_wet(path: Path, texts: list[str]) -> None:
+    with path.open("wb") as file:
+        for number, data in enumerate(map(str.encode, texts)):
+            file.write(WET.format(number, len(data)).encode() + data + b"\r\n\r\n")
+
+
+def write_mbox(path: Path, texts: list[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for number, text in enumerate(texts):
+            file.write(MAIL.format(number) + f"\n{text}\n\n".replace("\nFrom ", "\n>From "))
+
+
+FORMATS = {
+    "JSON Lines": ("posts.jsonl", write_jsonl),
+    "JSON": ("posts.json", write_json),
+    "CSV": ("posts.csv", write_csv),
+    "Parquet": ("posts.parquet", write_parquet),
+    "Posts.xml": ("Posts.xml", write_posts),
+    "WET": ("posts.wet", write_wet),
+    "mbox": ("posts.mbox", write_mbox),
+}
 
 
 def timed(commands: dict[str, list[object]], repeats: int, rows: Path) -> dict[str, Seconds]:
@@ -96,12 +136,9 @@ def main() -> None:
             texts = common.texts(arguments.data, size, max(count * common.POST // size, 1))
             return given(f"{size}.jsonl", write_jsonl, texts)
 
-        lines = given("posts.jsonl", write_jsonl)
-        commands = {
-            "JSON Lines": lines,
-            "CSV": given("posts.csv", write_csv),
-            "Parquet": given("posts.parquet", write_parquet),
-            "Posts.xml": given("Posts.xml", write_posts),
+        commands = {label: given(*format) for label, format in FORMATS.items()}
+        lines = commands["JSON Lines"]
+        commands |= {
             "--explain": [*lines, "--explain"],
             "--workers 2": [*lines, "--workers", 2],
             "-o .jsonl": [*lines, "-o", folder / "out.jsonl"],

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import tarfile
 import threading
 
 import pytest
@@ -122,3 +123,45 @@ def test_a_failing_store_is_not_called_a_damaged_file():
     data = gzip.compress(CSV * 20_000, compresslevel=0)
     with pytest.raises(ConnectionError):
         list(read_documents([source("a.csv.gz", data, Failing), source("b.csv", CSV)]))
+
+
+def test_a_tar_that_is_cut_anywhere_before_its_end_is_an_error():
+    data = gzip.decompress(tarred({"a.txt": b"one", "b" * 150 + ".txt": b"two"}))
+    assert len(read("a.tar", data)) == 2
+    for size in range(300, len(data.rstrip(b"\0")) + 1000, 128):
+        with pytest.raises(InputError, match="cut off or damaged"):
+            read("a.tar", data[:size])
+
+
+def test_a_link_in_a_tar_is_an_error_row():
+    def write(buffer):
+        with tarfile.open(fileobj=buffer, mode="w") as archive:
+            entry = tarfile.TarInfo("b.txt")
+            entry.type, entry.linkname = tarfile.LNKTYPE, "a.txt"
+            archive.addfile(entry)
+
+    ((name, text),) = read("a.tar", saved(write))
+    assert (name, text.startswith("error: this is a link to a.txt")) == ("a.tar/b.txt", True)
+
+
+def test_linked_folders_are_read_once_and_a_broken_link_is_an_error_row(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in ("all", "elsewhere"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").write_text(folder)
+    for name, target in {"b": "../elsewhere", "c": ".", "d.txt": "gone"}.items():
+        (tmp_path / "all" / name).symlink_to(target)
+    assert rows_of(read_documents("all")) == [
+        ("all/a.txt", "all"),
+        ("all/b/a.txt", "elsewhere"),
+        ("all/d.txt", "error: cannot be opened: No such file or directory"),
+    ]
+
+
+def test_a_bomb_of_good_rows_is_refused_before_they_are_classified(monkeypatch):
+    monkeypatch.setattr(limits, "FREE_EXPANSION", 16 << 20)
+    batches = read_documents(source("a.csv.gz", gzip.compress(b"text\n" + b"a\n" * (16 << 20))))
+    given = []
+    with pytest.raises(LimitError, match="unpack it first"):
+        given.extend(map(len, batches))
+    assert sum(given) < 1 << 20

@@ -6,7 +6,7 @@ import random
 import msgspec
 import pytest
 
-from support.reading import Pipe, parquet, read, rows_of, source, workbook, zipped
+from support.reading import Pipe, parquet, read, rows_of, source, warc, workbook, zipped
 from topicwalk.documents import Checkpoint, ReadOptions, read_batches
 from topicwalk.errors import InputError
 from topicwalk.files import limits, streams
@@ -19,7 +19,12 @@ def files(texts):
     posts = "".join(f'<row Body="{text}"/>\n<!-- <row/> -->' for text in texts)
     action = '{"index":{"_id":"1"}}\n'
     pages = [json.dumps({"namespace": 0, "title": "T", "text": text}) for text in texts]
+    mail = "From a Thu Jan  1 00:00:00 2026\nSubject: T\n\n{}\n\n".format
+    doc = '<doc id="1" url="u" title="T">\n{}\n</doc>\n'.format
     return {
+        "a.wet": warc(*((text.encode(), "conversion", "text/plain") for text in texts)),
+        "a.mbox": "".join(map(mail, texts)),
+        "wiki_00": "".join(map(doc, texts)),
         "a.jsonl": lines + "{bad\n",
         "a.json": json.dumps(rows, indent=1),
         "wrapped.json": json.dumps({"data": rows}),
@@ -64,7 +69,7 @@ def test_every_checkpoint_gives_exactly_the_remaining_batches(names, kind, small
         assert [batch for batch, _ in batches(stored)] == [batch for batch, _ in whole[index + 1 :]]
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv", "Posts.xml"])
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv", "Posts.xml", "a.wet", "a.mbox"])
 def test_resuming_a_plain_file_does_not_read_it_again(name):
     sizes = []
 
@@ -80,10 +85,13 @@ def test_resuming_a_plain_file_does_not_read_it_again(name):
     assert sum(sizes) < 2_000_000
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "Posts.xml", "a.parquet"])
+@pytest.mark.parametrize(
+    "name", ["a.jsonl", "a.csv", "Posts.xml", "a.parquet", "a.wet", "a.mbox", "wiki_00"]
+)
 def test_a_document_past_the_limit_is_one_error_row(name, monkeypatch, small_blocks):
     monkeypatch.setattr(limits, "MAX_DOCUMENT_BYTES", 1000)
-    texts = [text for _, text in read(name, files(["a", "x" * 5000, "y" * 900])[name])]
+    rows = read(name, files(["a", "x" * 5000, "y" * 900])[name])
+    texts = [text.removeprefix("T\n\n") for _, text in rows]
     assert (texts[0], texts[2]) == ("a", "y" * 900)
     assert "larger than the limit" in texts[1]
 

@@ -87,8 +87,8 @@ def test_entities_are_never_expanded(root):
 
 
 def test_other_xml_is_refused():
-    with pytest.raises(InputError, match="its root is <rss>"):
-        read("a.xml", "<rss><item>news</item></rss>")
+    with pytest.raises(InputError, match="its root is <tmx>"):
+        read("a.xml", "<tmx><tu>news</tu></tmx>")
 
 
 def page(number, title, text, namespace=0, extra=""):
@@ -107,6 +107,19 @@ def test_the_articles_of_a_mediawiki_dump():
     data = f"<mediawiki>{''.join(pages)}</mediawiki>"
     ((number, text),) = read("wiki-pages.xml-p1p9", data)
     assert (number, text.strip()) == ("5", "Jazz\n\nJazz is music.")
+
+
+def test_pages_that_were_cut_out_of_a_dump():
+    data = page(5, "Jazz", "Music.") + "\n" + page(6, "Law", "Rules.")
+    for name in ("page.xml", "stdin"):
+        assert read(name, data) == [("5", "Jazz\n\nMusic."), ("6", "Law\n\nRules.")]
+    with pytest.raises(InputError, match="not well-formed"):
+        read("page.xml", data[:-9])
+
+
+def test_a_dump_in_the_encoding_that_it_declares():
+    data = f'<?xml version="1.0" encoding="UTF-16"?><mediawiki>{page(5, "Café", "é")}</mediawiki>'
+    assert read("a.xml", data.encode("utf-16")) == [("5", "Café\n\né")]
 
 
 def test_the_articles_of_a_cirrus_dump():

@@ -100,3 +100,67 @@ def test_an_array_streams_whatever_the_blocks(values, indent, block):
         patch.setattr(streams, "BLOCK_BYTES", block)
         pieces = list(read_records(source("a.json", json.dumps(rows, indent=indent))))
     assert [row for piece in pieces for row in piece.rows] == rows
+
+
+TEXTS = [{"text": "one"}, {"text": "two"}]
+BOTH = [("1", "one"), ("2", "two")]
+
+
+@pytest.mark.parametrize(
+    "collection",
+    [
+        {"message": "success", "comments": TEXTS},
+        {"status": 200, "data": {"items": TEXTS}, "tags": ["a"]},
+        {"id": 7, "name": "A chat with a long name", "messages": TEXTS},
+        {"replies": TEXTS},
+        {"texts": ["one", "two"]},
+        {"text": ["one", "two"]},
+        {"text": {"4": "one", "9": "two"}},
+        {"text": {"a": "one", "b": "two"}, "year": {"a": 1, "b": 2}},
+        {"1": TEXTS[0], "2": TEXTS[1]},
+        {"columns": ["text"], "index": [0, 1], "data": [["one"], ["two"]]},
+    ],
+)
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_collection_in_an_object(collection, indent):
+    assert read("a.json", json.dumps(collection, indent=indent)) == BOTH
+
+
+def test_a_document_with_lists_of_its_own_is_one_row():
+    post = {"body": "the post", "comments": TEXTS, "tags": ["a"]}
+    assert read("a.json", json.dumps(post)) == [("1", "the post")]
+    assert read("a.json", json.dumps(post), text_fields=["comments.text"]) == BOTH
+
+
+@pytest.mark.parametrize(
+    ("value", "choices"),
+    [
+        ({"questions": TEXTS, "answers": TEXTS[:1]}, "'questions.text', 'answers.text'"),
+        ({"text": "ok", "items": TEXTS}, "'text', 'items.text'"),
+        ({"story": "a text of five words", "replies": TEXTS}, "'story', 'replies.text'"),
+    ],
+)
+def test_two_readings_are_named_and_either_can_be_chosen(value, choices):
+    data = json.dumps(value)
+    with pytest.raises(InputError, match=f"{choices}: choose with --text-field"):
+        read("a.json", data)
+    first, second = (read("a.json", data, text_fields=[n.strip("'")]) for n in choices.split(", "))
+    assert sorted(map(len, (first, second))) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "data", ['[{"text": "a"},]', '[{"text": "a"} {"text": "b"}]', "[,1]", "[{'a'"]
+)
+def test_invalid_json_is_not_repaired(data):
+    with pytest.raises(InputError, match="not valid JSON"):
+        read("a.json", data)
+
+
+def test_an_array_as_python_writes_it():
+    data = json.dumps([{"text": "a\ud83db"}, {"text": float("nan")}, None]).encode()
+    assert read("a.json", data[:-1] + b', "caf\xe9 \xc3\xa9"]') == [
+        ("1", "a\ufffdb"),
+        ("2", ""),
+        ("3", ""),
+        ("4", "café é"),
+    ]

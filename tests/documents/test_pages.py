@@ -44,6 +44,11 @@ def test_html_gives_its_main_text(encoding):
     assert text_of("a.html", data.encode(encoding)) == "Суд\n\nThe court & договор оставил."
 
 
+def test_html_declares_its_encoding_long_before_it_needs_it():
+    data = f'<meta charset="windows-1251"><script>{"x();" * 20_000}</script><p>Суд</p>'
+    assert text_of("a.html", data.encode("cp1251")) == "Суд"
+
+
 def test_words_broken_across_the_lines_of_a_pdf_are_whole():
     data = pdf(["The consti-", "tution and the par-"], ["liament of", "Rome"])
     assert text_of("a.pdf", data).split() == [

@@ -201,3 +201,82 @@ def test_records_need_no_text_column():
     records, *_ = read_records(source("a.csv", "Report\n\nkey,label\nk,Law\n"))
     assert (records.columns, records.rows) == (["key", "label"], [{"key": "k", "label": "Law"}])
     assert records.place(0) == "line 4"
+
+
+LONG = ["one two three four", "five six seven eight"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["who", "type", "message"], ["Ann", "text", LONG[0]], [], ["Cy", "text", LONG[1]]],
+        [["who", "type", "message"], ["Ann", "image", LONG[0]], [], ["Cy", "text", LONG[1]]],
+        [
+            ["Ref", "Kind", "Details", ""],
+            ["a", "call", LONG[0], ""],
+            ["c", "text", LONG[1], "soon"],
+        ],
+        [["Time", "What did you think of it?"], ["2024/01/01", LONG[0]], ["2024/01/02", LONG[1]]],
+        [["", "who", "text"], ["a", "Ann", LONG[0]], ["b", "Bo", LONG[1]]],
+        [["Our survey"], ["who", "story"], ["Ann", LONG[0]], ["Bo", LONG[1]]],
+    ],
+)
+def test_no_row_is_taken_for_the_header(rows):
+    expected = [("1", LONG[0]), ("2", LONG[1])]
+    assert read("a.csv", delimited(rows)) == read("a.xlsx", workbook(Data=rows)) == expected
+
+
+def test_two_headers_are_named_and_a_column_chooses():
+    data = "Field,Type,Description\nid,text,Primary key\nyear,number,When\n"
+    with pytest.raises(InputError, match=r"row 1 \('Field'.* or row 2 \('id'.*--text-field"):
+        read("a.csv", data)
+    assert read("a.csv", data, text_fields=["description"]) == [("1", "Primary key"), ("2", "When")]
+
+
+def test_details_as_wide_as_the_table_could_be_its_header():
+    data = f"Report,Spring\nBy,Kim\n\nwho,story\nAnn,{LONG[0]}\n"
+    with pytest.raises(InputError, match=r"row 1 .* or row 4 "):
+        read("a.csv", data)
+    assert read("a.csv", data, text_fields=["story"]) == [("1", LONG[0])]
+
+
+def test_a_table_without_a_header():
+    rows = [[LONG[0], "a"], [LONG[1], "b"]]
+    for name, data in [("a.tsv", delimited(rows, delimiter="\t")), ("a.xlsx", workbook(Data=rows))]:
+        with pytest.raises(InputError, match="--no-header"):
+            read(name, data)
+        assert read(name, data, no_header=True) == [("1", LONG[0]), ("2", LONG[1])]
+        chosen = read(name, data, no_header=True, text_fields=["2"], id_field="1")
+        assert chosen == [tuple(row) for row in rows]
+    assert read("a.csv", "one, two\nthree\n", no_header=True) == [("1", "one, two"), ("2", "three")]
+
+
+def test_an_empty_text_keeps_its_row_and_a_blank_line_has_none():
+    expected = [("1", "a"), ("2", ""), ("3", "b")]
+    assert read("a.csv", 'text\na\n""\n\nb\n') == expected
+    assert read("a.xlsx", workbook(Data=[["text"], ["a"], [None], ["b"]])) == expected
+
+
+def test_a_header_longer_than_the_head_of_the_file():
+    rows = [[*(f"column{n}" for n in range(20_000)), "text"], [*["1"] * 20_000, "the end"]]
+    assert read("a.csv", delimited(rows)) == read("stdin", delimited(rows)) == [("1", "the end")]
+    with pytest.raises(InputError, match="100,000 columns"):
+        read("a.csv", "text" + ",a" * 100_000 + "\n")
+
+
+def test_sheets_that_could_each_hold_the_texts():
+    book = workbook(Responses=[["When", "Thoughts"], [1, LONG[0]]], Key=[["Description"], ["x"]])
+    with pytest.raises(InputError, match="'Responses', 'Key': choose with --sheet"):
+        read("a.xlsx", book)
+    assert read("a.xlsx", book, text_fields=["thoughts"]) == [("1", LONG[0])]
+
+
+def test_the_limit_on_cells_is_for_the_whole_workbook():
+    rows = [["text"], *[[]] * 300, {"XFD": "stray"}]
+    with pytest.raises(LimitError, match="the workbook past its limit"):
+        read("a.xlsx", workbook(A=rows, B=rows, C=rows))
+
+
+def test_the_csv_module_keeps_its_own_limit():
+    read("a.csv", "text\na")
+    assert csv.field_size_limit() < 1 << 20

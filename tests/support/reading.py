@@ -90,6 +90,18 @@ def parquet(columns, **settings):
     return saved(lambda buffer: pq.write_table(pa.table(columns), buffer, **settings))
 
 
+def warc(*records):
+    """Each record is its content, its type and its media type."""
+    head = (
+        "WARC/1.0\r\nWARC-Type: {}\r\nWARC-Target-URI: http://example.org/{}\r\n"
+        "Content-Type: {}\r\nContent-Length: {}\r\n\r\n"
+    ).format
+    return b"".join(
+        head(kind, number, media_type, len(content)).encode() + content + b"\r\n\r\n"
+        for number, (content, kind, media_type) in enumerate(records, 1)
+    )
+
+
 def pdf(*pages):
     """Each page is a list of lines."""
     kids = " ".join(f"{4 + 2 * i} 0 R" for i in range(len(pages)))

@@ -50,11 +50,12 @@ def find_dialect(head: bytes, options: ReadOptions) -> Dialect | None:
     if declared := _SEPARATOR_LINE.match(text):
         delimiters, text = declared[1], text[declared.end() - 1 :]
     lines = list(io.StringIO(text, newline=""))
-    tried = [_try(lines, each, options, len(head) >= HEAD_BYTES) for each in delimiters]
+    is_cut = len(head) in (HEAD_BYTES, limits.MAX_HEADER_BYTES)
+    tried = [_try(lines, each, options, is_cut) for each in delimiters]
     splitting = [each for each in tried if each and len(each.header.names) > 1]
     if options.no_header:  # Only even rows tell separators from punctuation.
         splitting = [each for each in splitting if each.even > 0.8]
-    whole = _try(lines, _ONE_COLUMN, options, len(head) >= HEAD_BYTES)
+    whole = _try(lines, _ONE_COLUMN, options, is_cut)
     if whole and not any(each.has_known_name for each in splitting):
         # A first line that is one name heads one column, whatever is in the lines below.
         splitting = [each for each in splitting if each.lines <= whole.lines or each.even == 1]

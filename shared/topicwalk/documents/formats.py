@@ -7,12 +7,13 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePosixPath
 
+from topicwalk.documents import unread
 from topicwalk.documents.dialect import find_dialect
 from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.records import Reader, Records, Request
 from topicwalk.errors import InputError
 from topicwalk.files.compression import inner_name
-from topicwalk.files.encoding import text_stream
+from topicwalk.files.encoding import is_marked, text_stream
 from topicwalk.files.streams import head_of, with_whole_lines
 
 # Imported on use: each format brings libraries or kernels of its own.
@@ -25,6 +26,10 @@ _READERS = {
     "xlsx": ("workbook", "read_workbook"),
     "xml": ("xml_dumps", "read_xml"),
     "cirrus": ("wiki", "read_cirrus"),
+    "wikiextractor": ("wikiextractor", "read_docs"),
+    "warc": ("warc", "read_warc"),
+    "mbox": ("mail", "read_mbox"),
+    "eml": ("mail", "read_message"),
     "text": ("plain", "read_text"),
     "lines": ("plain", "read_lines"),
     "markdown": ("plain", "read_markdown"),
@@ -32,30 +37,38 @@ _READERS = {
     "pdf": ("pages", "read_pdf"),
     "docx": ("pages", "read_docx"),
 }
-_BINARY = ("parquet", "xlsx", "pdf", "docx")
+_BINARY = ("parquet", "xlsx", "pdf", "docx", "warc")
+_MAIL = ("mbox", "eml")  # Each message names its own encoding.
 _ENDINGS = {
-    **{name: name for name in ("jsonl", "json", "csv", "tsv", "xml", "html", *_BINARY)},
+    **{name: name for name in ("jsonl", "json", "csv", "tsv", "xml", "html", *_BINARY, *_MAIL)},
+    **dict.fromkeys(("rss", "atom"), "xml"),
+    **dict.fromkeys(("htm", "xhtml"), "html"),
+    **dict.fromkeys(("md", "markdown"), "markdown"),
     "ndjson": "jsonl",
     "tab": "tsv",
-    "htm": "html",
-    "xhtml": "html",
     "xls": "xlsx",
-    "md": "markdown",
-    "markdown": "markdown",
+    "wet": "warc",
     "txt": "text",
 }
-_SIGNATURES = re.compile(rb"(?P<parquet>PAR1[\x00-\x1f])|(?P<pdf>\s*%PDF-\d)")
+_SIGNATURES = re.compile(
+    rb"(?P<parquet>PAR1[\x00-\x1f])|(?P<pdf>\s*%PDF-\d)|(?P<warc>WARC/[01]\.\d+\r?\nWARC-|"
+    rb"WARC/[01]\.\d+\r?\nContent-)"
+)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_NOT_DOCUMENTS = {
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|\s*<svg\b",
-    "sound or video": rb"ID3[\x02-\x04]|OggS\x00|fLaC[\x00\x80]|RIFF....(?:WAVE|AVI )|\x00...ftyp",
-    "a RAR archive": rb"Rar!\x1a",
-    "rich text (RTF)": rb"\{\\rtf",
-}
+_HEADER_LINE = rb"(?:[!-9;-~]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)"
+# What these start with leaves no doubt, even in a file called .txt.
+_SURE_STARTS = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+(?:(?P<mbox>From \S+ +\w{3},? [^\n]{4,12} \d\d?:\d\d[^\n]*\n[!-9;-~]+:)"
+    rb"|(?P<eml>(?=%b*?(?i:from):)%b*?(?i:mime-version|message-id|received|return-path):)"
+    rb"|(?P<wikiextractor><doc id=\"[^\"]*\"[^\n]* title=\")"
+    rb"|(?P<json>\{\s*\"[^\n]*\}\s*\n\{\s*\"|\[\s*\{\s*\")"
+    rb"|(?P<xml>(?:<\?xml[^>]*>\s*)?<(?:rss|feed|mediawiki|posts)[\s>]|<page>\s*<title>))"
+    % (_HEADER_LINE, _HEADER_LINE)
+)
 _STARTS = re.compile(
     rb"\s*(?:(?P<json>\{\s*[\"}]|\[\s*(?:\{|\"[^\"\n]*\"\s*[,\]]))"
-    rb"|(?:<\?xml[^>]*>\s*)?(?P<html><!doctype html|<html|<head>|<body)"
-    rb"|(?P<xml><\?xml|<mediawiki|<posts))",
+    rb"|(?:<\?xml[^>]*>\s*)?(?P<html><!doctype (?:html|netscape)|<html|<head>|<body)"
+    rb"|(?P<xml><\?xml|<rdf:RDF))",
     re.IGNORECASE,
 )
 
@@ -72,13 +85,14 @@ def recognise(request: Request, known: str | None, web_page: bool) -> tuple[str,
     kind = known or _signed(head, ending) or options.format or ending
     if not head and kind not in (None, "text", "markdown", "html"):
         raise InputError("the file is empty")
-    if kind not in _BINARY:
+    kind = _sure_format(kind, head, options)
+    if kind not in _BINARY and (kind not in _MAIL or is_marked(head)):
         stream = text_stream(request.stream, options.encoding)
         if kind in (None, "text", "csv", "tsv"):
             stream = with_whole_lines(stream)
         request = replace(request, stream=stream)
         head = head_of(stream).removeprefix(codecs.BOM_UTF8)
-        kind = _text_format(kind, head, options)
+        kind = _text_format(_sure_format(kind, head, options), head, options)
     module, function = _READERS[kind]
     return kind, getattr(import_module(f"topicwalk.documents.{module}"), function), request
 
@@ -89,15 +103,21 @@ def _ending(name: str) -> str | None:
 
 
 def _signed(head: bytes, ending: str | None) -> str | None:
-    for kind, signature in _NOT_DOCUMENTS.items():
-        if re.match(signature, head, re.DOTALL):
-            raise InputError(f"this is {kind}, which cannot be read as a document")
+    unread.check_signature(head)
     if head.startswith(_OLD_OFFICE):
         if ending != "xlsx":
-            raise InputError("this is an old or locked Office file; save it as DOCX or XLSX")
+            raise InputError(
+                "this is an Outlook message, or an old or locked Office file; "
+                "save it as EML, DOCX or XLSX"
+            )
         return ending
     match = _SIGNATURES.match(head)
     return match.lastgroup if match else None
+
+
+def _sure_format(kind: str | None, head: bytes, options: ReadOptions) -> str | None:
+    is_open = kind in (None, "text", "html", "xml", "eml") and not (options.format or options.lines)
+    return match.lastgroup if is_open and (match := _SURE_STARTS.match(head)) else kind
 
 
 def _text_format(kind: str | None, head: bytes, options: ReadOptions) -> str:
@@ -107,12 +127,12 @@ def _text_format(kind: str | None, head: bytes, options: ReadOptions) -> str:
         return "lines"
     if kind is None and (match := _STARTS.match(head)):
         kind = match.lastgroup
-    if (kind is None or (kind == "text" and options.no_header)) and (
-        options.text_fields or options.id_field or options.no_header
-    ):
+    if kind is None and (options.text_fields or options.id_field):
         return "csv"
-    if kind in (None, "text") and not options.format and _starts_as_table(head, options):
-        return "csv"
+    if kind in (None, "text", "html") and not options.format:
+        unread.check_is_one_document(head, kind or "text")
+        if kind != "html" and (options.no_header or _starts_as_table(head, options)):
+            return "csv"
     if kind in ("json", "jsonl") and re.match(rb'\s*\{\s*"index"\s*:\s*\{', head):
         from topicwalk.sources import cirrus
 

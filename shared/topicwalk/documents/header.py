@@ -1,6 +1,5 @@
 """The header of a table is its first row, unless that is beyond doubt a title or the like."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,9 +13,8 @@ from topicwalk.files import limits
 SAMPLE_ROWS = 100
 _HEADER_ROWS = 30
 _KNOWN = TEXT_NAMES | ID_NAMES
-_SENTENCE = re.compile(r"(?:\S++\s++){3}.*[^?:)\s]\s*\Z", re.DOTALL)
 
-Rows = Sequence[Sequence[str]]
+Rows = list[list[str]]
 
 
 class Header(NamedTuple):
@@ -79,45 +77,54 @@ def _readings(rows: Rows, filled: dict[int, int]) -> tuple[int, int]:
     first, *later = list(filled)[:_HEADER_ROWS]
     usual = max(Counter(filled.values()).items(), key=lambda item: item[::-1])[0]
     full = next(at for at, count in filled.items() if count >= usual)
-    known = {at: _known_names(rows, at) for at in (first, *later)}
+    known = {at: _known_kinds(rows[at], rows[:at] + rows[at + 1 :]) for at in later}
+    known[first] = _known_kinds(rows[first], [])
+    prose = next((at for at in later if any(map(_is_sentence, rows[at]))), None)
 
     def could_be_header(at: int) -> bool:
-        set_apart, plain = at - 1 not in filled, _has_only_names(rows[at])
+        apart, plain = at - 1 not in filled, _has_only_names(rows[at])
         if at > full:
-            return plain and known[at] + set_apart > 1
+            heads_texts = at + 1 == prose and not known[first]
+            return plain and (known[at] > 1 or (apart and (known[at] > 0 or heads_texts)))
         if at < full:  # Its first column may have no name, as pandas writes an index.
-            return at + 1 == full and not rows[at][0] and (set_apart or filled[at] > filled[first])
-        return plain or (known[at] > 0 and filled[first] == 1) or (set_apart and first < at - 1)
+            return at + 1 == full and not rows[at][0] and (apart or filled[at] > filled[first])
+        return plain or apart or (known[at] > 0 and filled[first] == 1)
 
     rival = max(filter(could_be_header, later), key=known.__getitem__, default=None)
     if rival is None:
         return first, 0
     narrow, apart = first < full, rival - 1 not in filled
-    if known[rival] > known[first] and (narrow or (known[rival] > 1 and not known[first])):
-        return rival, 0
     start = next(column for column, cell in enumerate(rows[rival]) if cell.strip())
-    is_index = start < len(rows[first]) and not rows[first][start].strip()
-    if not (known[rival] or apart) and (known[first] or is_index):
+    has_index = start < len(rows[first]) and not rows[first][start].strip()
+    if has_index and (known[first] or not apart):
+        return first, 0
+    if known[rival] > known[first] and (narrow or known[rival] - known[first] > 1):
+        return rival, 0
+    if known[first] and not (known[rival] or apart):
         return first, 0
     is_title = narrow and rival <= full and (filled[first] == 1 or apart)
-    return (
-        (rival, 0)
-        if is_title and (known[rival] or _has_only_names(rows[rival]))
-        else (first, rival)
-    )
+    if is_title and (known[rival] or _has_only_names(rows[rival])):
+        return rival, 0
+    return first, rival
+
+
+def _is_sentence(cell: str) -> bool:
+    return len(cell[:200].split()) > 3 and not cell.rstrip().endswith(("?", ":", ")"))
 
 
 def _has_only_names(row: Sequence[str]) -> bool:
-    return not any(is_value(cell) or _SENTENCE.match(cell[:200]) for cell in row)
+    return not any(is_value(cell) or _is_sentence(cell) for cell in row)
 
 
-def _known_names(rows: Rows, at: int) -> int:
-    """What repeats in its column is a value, such as a type "text"."""
-    others = [row for row in rows if row != rows[at]]
-    return sum(
-        fold(cell[:200]) in _KNOWN and not any(row[column : column + 1] == [cell] for row in others)
-        for column, cell in enumerate(rows[at])
-    )
+def _known_kinds(row: Sequence[str], others: Rows) -> int:
+    """Of the text and the id, how many it names. What repeats in its column is no name."""
+    names = {
+        name
+        for at, cell in enumerate(row)
+        if (name := fold(cell[:200])) in _KNOWN
+        and not any(other[at : at + 1] == [cell] and other != row for other in others)
+    }
+    return bool(names & TEXT_NAMES) + bool(names & ID_NAMES)
 
 
 def _names(cells: Sequence[str]) -> list[str]:

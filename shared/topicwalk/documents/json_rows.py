@@ -119,7 +119,7 @@ def _items(request: Request, start: Position, is_array: bool, resumed: bool) -> 
                 near_end = error.pos + 12 > len(text) or error.msg.startswith("Unterminated")
                 problem = f"{problem} before {text[error.pos : error.pos + 30]!a})"
                 if near_end and chunk:
-                    problem = limits.TOO_LARGE * (len(text) - used > limits.MAX_DOCUMENT_BYTES)
+                    problem = _past_limit(text[used:])
             if problem:
                 yield records
                 raise InputError(f"item {number + 1}: {problem}") from None
@@ -130,6 +130,13 @@ def _items(request: Request, start: Position, is_array: bool, resumed: bool) -> 
             break
     if mark:
         raise InputError("the JSON is cut off: its array is never closed")
+
+
+def _past_limit(unfinished: str) -> str:
+    """Each list or object takes twenty times its bytes in memory."""
+    if unfinished.count("[") + unfinished.count("{") > limits.MAX_JSON_BRACKETS:
+        return f"past the limit of {limits.MAX_JSON_BRACKETS:,} lists and objects; save JSON Lines"
+    return limits.TOO_LARGE if len(unfinished) > limits.MAX_DOCUMENT_BYTES else ""
 
 
 def _skip_space(text: str, at: int) -> int:
@@ -145,9 +152,11 @@ def _problem(error: Exception) -> str:
 
 def _valid(value: Any, source: str) -> Any:
     """With stray bytes as text, and U+FFFD for each lone surrogate."""
-    if not source.isascii() and _SURROGATE.search(source):
+    try:
+        source.encode()
+    except UnicodeEncodeError:
         value = _STANDARD.decode(decode_part(source.encode(errors="surrogateescape")))
-    if _ESCAPED_SURROGATE.search(source):
+    if "\\u" in source and _ESCAPED_SURROGATE.search(source):
         return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
     return value
 

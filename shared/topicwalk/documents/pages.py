@@ -15,7 +15,7 @@ from topicwalk.documents.records import Records, Request, failed_file
 from topicwalk.errors import InputError
 from topicwalk.extras import require
 from topicwalk.files import limits
-from topicwalk.files.encoding import decode_part
+from topicwalk.files.encoding import decode
 from topicwalk.files.streams import damaged, random_access
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(?:\s[^<>]*+(?<!/))?>")
@@ -23,27 +23,36 @@ _NEVER_NESTED = {"a", "p", "li", "dd", "dt", "tr", "td", "th", "option", "br", "
 _NEVER_NESTED |= {"input", "link", "meta", "area", "col", "source"}
 # PDFium marks most hyphens at the end of a line with U+FFFE or U+0002, and leaves the others.
 _BROKEN_WORD = re.compile(r"[\ufffe\x02\xad]\s*|(?<=[^\W\d_])-\r?\n(?=[a-zß-ÿ])")
+_STYLE = {"list_bullets": False, "alt_texts": False, "links": False}
 _PDFIUM = threading.Lock()  # It is not safe in threads.
 _WORD_BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 
 
 def read_html(request: Request) -> Iterator[Records]:
     data = whole(request)
-    return one_document(request, None if data is None else main_text(decode_part(data)))
+    return one_document(request, None if data is None else main_text(decode(data)))
 
 
 def main_text(html: str) -> str:
     _check_depth(html)
     tree = require("resiliparse.parse.html", "documents").HTMLTree.parse(html)
     extract = require("resiliparse.extract.html2text", "documents").extract_plain_text
-    style = {"list_bullets": False, "alt_texts": False, "links": False}
-    text = extract(tree, main_content=True, **style) or extract(tree, **style)
+    text = extract(tree, main_content=True, **_STYLE) or extract(tree, **_STYLE)
     title = (tree.title or "").strip()
     return text if text.startswith(title) else f"{title}\n\n{text}"
 
 
+def whole_text(html: str) -> str:
+    """For a message or an entry of a feed, which has no navigation to leave out."""
+    _check_depth(html)
+    extract = require("resiliparse.extract.html2text", "documents").extract_plain_text
+    return extract(html, **_STYLE)
+
+
 def _check_depth(html: str) -> None:
     """The parser's time grows with the square of the depth."""
+    if html.count("<") - html.count("</") <= limits.MAX_ELEMENT_DEPTH:
+        return
     opened: Counter[str] = Counter()
     depth = 0
     for tag in _TAG.finditer(html):

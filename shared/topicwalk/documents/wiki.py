@@ -1,27 +1,46 @@
 """The articles of a MediaWiki or CirrusSearch dump. Redirects and other pages are left out."""
 
 import io
+import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from topicwalk.documents.records import Position, Records, Request
 from topicwalk.errors import InputError, LimitError
 from topicwalk.files import limits
-from topicwalk.files.streams import BLOCK_BYTES, Pulled, blocks, buffered, skip_to, split_lines
+from topicwalk.files.streams import (
+    BLOCK_BYTES,
+    HEAD_BYTES,
+    Pulled,
+    at_most,
+    blocks,
+    buffered,
+    head_of,
+    skip_to,
+    split_lines,
+)
 from topicwalk.sources import cirrus
 from topicwalk.sources.site import ARTICLE
 from topicwalk.strings import Strings
 
 _COLUMNS = ["id", "title", "text"]
 _MAX_TAGS = 1_000_000  # A revision has a few dozen.
+_DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>)?")
 _TEXT = ("title", "text")
 
 
-def read_mediawiki(request: Request) -> Iterator[Records]:
+def read_mediawiki(request: Request, has_root: bool) -> Iterator[Records]:
+    """Pages that were cut out of a dump have no root."""
     from topicwalk.sources.mediawiki import XmlDump
     from topicwalk.sources.wikitext import plain_texts
 
-    dump = XmlDump(buffered(Pulled(_Bounded(request).read)), "the dump")
+    if declaration := _DECLARATION.match(head_of(request.stream)):
+        request.stream.read(declaration.end())  # The text is UTF-8 by now, whatever that says.
+    parts: Iterator[bytes] = iter(partial(_Bounded(request).read, HEAD_BYTES), b"")
+    parts = parts if has_root else chain([b"<mediawiki>"], parts, [b"</mediawiki>"])
+    dump = XmlDump(buffered(Pulled(at_most(lambda _: next(parts, b"")))), "the dump")
     passed = 0
     for pages in _runs(page for page in dump if page.namespace == ARTICLE and not page.redirect):
         start = None if passed else Position()

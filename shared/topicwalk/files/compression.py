@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from isal.isal_zlib import compress, decompress
 
+from topicwalk.errors import InputError
 from topicwalk.files.limits import Expansion
 from topicwalk.files.streams import (
     BLOCK_BYTES,
@@ -42,9 +43,10 @@ def unpacked(
 ) -> Pulled:
     """What a decompressor gives, with its faults as `InputError` and its size counted.
 
-    Suspect input is unpacked ahead, so that it is refused before its rows have cost hours.
+    What repeats itself is unpacked ahead, and kept packed, so that input past the limit is
+    refused at once and not when its rows have cost an hour.
     """
-    ahead: deque[bytes] = deque()
+    ahead: deque[bytes | InputError] = deque()
 
     def unpack(size: int) -> bytes:
         with damaged(f"{kind} data", name):
@@ -53,15 +55,25 @@ def unpacked(
             expansion.add(len(data))
         return data
 
-    def read(size: int) -> bytes:
-        if not ahead:
-            while expansion and expansion.is_suspect and len(ahead) < _BLOCKS_AHEAD:
-                if not (data := unpack(BLOCK_BYTES)):
-                    break
-                ahead.append(compress(data, 1))
-        return decompress(ahead.popleft()) if ahead else unpack(size)
+    def read(_: int) -> bytes:
+        if ahead:
+            if isinstance(block := ahead.popleft(), InputError):
+                raise block
+            return decompress(block)
+        data = block = unpack(BLOCK_BYTES)
+        try:
+            while len(ahead) < _BLOCKS_AHEAD and _repeats(block) and (block := unpack(BLOCK_BYTES)):
+                ahead.append(compress(block, 1))
+        except InputError as error:
+            ahead.append(error)
+        return data
 
-    return Pulled(at_most(read))
+    return Pulled(at_most(read) if expansion else unpack)
+
+
+def _repeats(block: bytes) -> bool:
+    """Prose packs to a third."""
+    return len(block) >= HEAD_BYTES and len(compress(block[-HEAD_BYTES:], 1)) < HEAD_BYTES // 20
 
 
 def decompressor(stream: Stream, kind: Any) -> IO[bytes]:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from contextlib import suppress
 from typing import Any
 
 from topicwalk.errors import InputError
@@ -26,15 +27,21 @@ def encoding_of(data: bytes) -> str:
         return "utf-8"
     import chardet
 
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    found = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=1 << 20
+    )
     if found["encoding"] is None:
         raise InputError("this is binary data, not text; if it is text, name its --encoding")
     return found["encoding"]
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """Decode a whole file."""
-    return data.decode(encoding or encoding_of(data), _STRAY).removeprefix("\ufeff")
+def decode(data: bytes, declared: str | None = None) -> str:
+    """Decode a whole file, page or message. What it declares counts if the bytes bear it out."""
+    with suppress(LookupError, ValueError):
+        if declared:  # Browsers and mail programs take Latin-1 for Windows-1252.
+            name = codecs.lookup(declared).name
+            return data.decode("cp1252" if name == "iso8859-1" else name).removeprefix("\ufeff")
+    return data.decode(encoding_of(data), _STRAY).removeprefix("\ufeff")
 
 
 def decode_part(data: bytes) -> str:
@@ -42,11 +49,18 @@ def decode_part(data: bytes) -> str:
     return data.decode("utf-8", _STRAY)
 
 
+def decode_parts(parts: list[bytes]) -> list[str]:
+    return [part.decode("utf-8", _STRAY) for part in parts]
+
+
+def is_marked(head: bytes) -> bool:
+    return head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
 def text_stream(stream: Stream, encoding: str | None) -> Stream:
     """A stream for `decode_part`. UTF-8 stays as it is, so that it can still seek."""
     head = head_of(stream)
-    marked = head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    name = encoding if encoding and not marked else encoding_of(head)
+    name = encoding if encoding and not is_marked(head) else encoding_of(head)
     if codecs.lookup(name).name in ("utf-8", "utf-8-sig"):
         return stream
     text = io.TextIOWrapper(stream, name, "replace", newline="")

@@ -7,6 +7,7 @@ from topicwalk.errors import LimitError
 MAX_DOCUMENT_BYTES = 64 << 20
 MAX_ARCHIVE_DEPTH = 4  # A .tar.gz is two layers.
 MAX_VALUE_DEPTH = 64
+MAX_JSON_BRACKETS = 2_000_000
 MAX_ELEMENT_DEPTH = 5_000
 MAX_ROW_LINES = 2_000_000
 MAX_COLUMNS = 100_000
@@ -35,11 +36,6 @@ class Expansion:
     def add(self, size: int) -> None:
         self._unpacked += size
         self.check(self._unpacked, self._packed())
-
-    @property
-    def is_suspect(self) -> bool:
-        """Whether the input is on its way to the limit."""
-        return self._unpacked > (1 << 20) + MAX_EXPANSION_RATIO * self._packed()
 
     def check(self, unpacked: int, packed: int) -> None:
         """Also for the sizes that a file declares, so that it is refused before any work."""

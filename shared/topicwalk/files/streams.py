@@ -1,6 +1,7 @@
 """Byte streams: looking ahead, skipping, and cutting into blocks of whole records."""
 
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from topicwalk.files import limits
 
 HEAD_BYTES = 64 << 10
 BLOCK_BYTES = 1 << 20
+_START_BYTES = 1_000
 
 Stream = io.BufferedReader
 
@@ -170,6 +172,21 @@ def blocks(
         held, size = [view[last:]], len(chunk) - last
     if size:
         yield Block(offset, b"".join(held) if size <= limits.MAX_DOCUMENT_BYTES else None, size)
+
+
+def blocks_at(stream: Stream, offset: int, start: re.Pattern[bytes]) -> Iterator[Block]:
+    """Blocks of records whose first line `start` finds, with the line break before it."""
+
+    def read(size: int) -> bytes:
+        chunk = stream.read(size) + stream.readline(_START_BYTES)
+        ahead = stream.peek(_START_BYTES)[:_START_BYTES]
+        found = start.finditer(b"".join([b"\n", chunk, ahead]))
+        starts[:] = [each.start() for each in found if each.start() < len(chunk)] or [-1]
+        return chunk
+
+    starts: list[int] = []
+    skip_to(stream, offset)
+    return blocks(read, offset, lambda _: (starts[0], starts[-1]))
 
 
 def blank_lines(data: bytes | None) -> int:
