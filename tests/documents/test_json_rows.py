@@ -37,6 +37,7 @@ LINES = [json.dumps(row, ensure_ascii=False) for row in ROWS]
         ("a.json", json.dumps({k: {i: r[k] for i, r in enumerate(ROWS)} for k in ROWS[0]})),
         ("stdin", "\n".join(LINES)),
         ("stdin", json.dumps(ROWS)),
+        ("a.json", f"```json\n{json.dumps(ROWS, indent=1)}\n```\n"),
     ],
 )
 def test_every_layout_gives_the_same_documents(name, data):

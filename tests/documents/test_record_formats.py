@@ -51,6 +51,12 @@ def test_a_crawl_that_is_cut_inside_a_record_is_an_error():
                 read("a.warc", data[:size])
 
 
+def test_a_crawl_whose_line_ends_were_changed_is_an_error():
+    record = warc((b"one", "conversion", "text/plain"))
+    with pytest.raises(InputError, match="line ends"):
+        read("a.wet", record.replace(b"\r", b"") + record * 2)
+
+
 def test_a_crawl_of_metadata_alone_is_refused():
     with pytest.raises(InputError, match="no pages"):
         read("a.wat", warc((b"{}", "metadata", "application/json")))

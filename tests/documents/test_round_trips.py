@@ -75,8 +75,9 @@ def records_of(writer, rows):
         return rows
     if len(rows[0]) > 1:
         return [row for row in rows if any((cell or "").strip() for cell in row)]
-    if writer == "polars.csv":
-        return [row for row in rows if row != [None]]
+    if not writer.endswith("xlsx"):
+        lines = [(row, WRITERS[writer](["text"], [row]).partition("\n")[2]) for row in rows]
+        return [row for row, line in lines if line.strip()]
     while writer == "openpyxl.xlsx" and rows and not rows[-1][0]:
         rows = rows[:-1]
     return rows

@@ -130,6 +130,10 @@ def test_what_the_csv_module_writes_comes_back(texts, delimiter, block):
         ("text\none, two\n", [("1", "one, two")]),
         ("text\na\nb\nc, d", [("1", "a"), ("2", "b"), ("3", "c, d")]),
         ("Feedback\n\nn,story\n8,one two three four\n9,five six seven eight", None),
+        ("```csv\nstory\none two three four\n \nfive six seven eight\n```", None),
+        ("Our survey\n\ntext\none two three four\nfive six seven eight", None),
+        ("# Exported today\n# By Kim\ntext\none two three four\nfive six seven eight", None),
+        ("n,正文\n1,法院今天维持了这项条约", [("1", "法院今天维持了这项条约")]),
         ("id,text\n", []),
     ],
 )

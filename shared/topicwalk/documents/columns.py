@@ -19,6 +19,7 @@ TEXT_NAMES = frozenset(
 ID_NAMES = frozenset({"id", "uid", "uuid", "guid", "identifier", "pageid", "rowid", "recordid"})
 _SAMPLE = 200
 _LISTED = 40
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")  # Thai, Japanese and Chinese.
 _VALUE = re.compile(r"[\W\d]*\d[\W\dTZ]*(?:[AP]M)?|\S+@\S+|\S+://\S+")
 
 
@@ -67,6 +68,7 @@ def is_value(cell: str) -> bool:
 def is_prose(values: Iterable[Any]) -> bool:
     texts = [value[:200] for value in values if isinstance(value, str) and value]
     words = sum(word[0].isalpha() for text in texts for word in text.split())
+    words += sum(len(_UNSPACED.findall(text)) for text in texts if not text.isascii()) // 2
     return words > 3 * len(texts)
 
 

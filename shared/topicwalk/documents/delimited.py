@@ -71,7 +71,7 @@ def _add_rows(
         if cells is None and more and end == len(lines) and _may_go_on(raw[first:]):
             break
         if cells is not None and (end - first == 1 or format == "csv"):
-            add(records, number, cells)
+            add(records, number, [] if lines[first].isspace() else cells)
         elif _are_whole_rows(lines[first:end], table):
             if cells is not None and format != "tsv":
                 raise InputError(

@@ -25,6 +25,7 @@ _SPEC.loader.exec_module(csv)
 csv.field_size_limit(2 * limits.MAX_DOCUMENT_BYTES)
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[\r\n]', re.IGNORECASE)
+_FENCE = re.compile(r"\A```\w*(?=[\r\n])")  # Copied from a chat.
 _ONE_COLUMN = "\udfff"  # No decoded text holds it.
 
 
@@ -49,6 +50,7 @@ def find_dialect(head: bytes, options: ReadOptions) -> Dialect | None:
     text, delimiters = decode_part(head).removeprefix("\ufeff"), "\t,;|"
     if declared := _SEPARATOR_LINE.match(text):
         delimiters, text = declared[1], text[declared.end() - 1 :]
+    text = _FENCE.sub("", text, 1)
     lines = list(io.StringIO(text, newline=""))
     is_cut = len(head) in (HEAD_BYTES, limits.MAX_HEADER_BYTES)
     tried = [_try(lines, each, options, is_cut) for each in delimiters]

@@ -81,6 +81,12 @@ def _readings(rows: Rows, filled: dict[int, int]) -> tuple[int, int]:
     known[first] = _known_kinds(rows[first], [])
     prose = next((at for at in later if any(map(_is_sentence, rows[at]))), None)
 
+    # One column has no width to tell a title by, so it takes a blank line or a comment sign.
+    below = next((at for at in later if not rows[at][0].startswith("#")), first)
+    is_marked = below - 1 not in filled or rows[first][0].startswith("#")
+    if usual == filled[first] == 1 and is_marked and known[below] > known[first]:
+        return below, 0
+
     def could_be_header(at: int) -> bool:
         apart, plain = at - 1 not in filled, _has_only_names(rows[at])
         if at > full:

@@ -19,10 +19,10 @@ from topicwalk.files.streams import blank_lines, blocks, head_of, skip_to, split
 _FAST = msgspec.json.Decoder(dict[str, Any])
 # Unlike msgspec and ijson, it takes what Python and JavaScript write: NaN and lone surrogates.
 _STANDARD = json.JSONDecoder(strict=False)
-_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*//[^\r\n]*)*\s*")
+_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*(?://|```)[^\r\n]*)*\s*")
 _ARRAY_OF_OBJECTS = re.compile(rb"\[\s*\{|\{[ \t]*[\r\n]")
 _SPREAD_OVER_LINES = re.compile(rb"\[|\{[^\r\n]*(?<!\})[\[{,][ \t]*[\r\n]|\{[ \t]*[\r\n]")
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"\s*(?:```\s*\Z)?")  # A file copied from a chat ends with a fence.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -73,7 +73,7 @@ def _lines(request: Request) -> Iterator[Records]:
 
 
 def _add_line(records: Records, number: int, text: str) -> None:
-    if text and not text.startswith("//"):
+    if text and not text.startswith(("//", "```")):
         try:
             _add(records, number, _valid(_STANDARD.decode(text), text))
         except json.JSONDecodeError as error:

@@ -96,6 +96,8 @@ def _text(part: Message) -> str:
         raise InputError("the message is cut off or damaged: its parts cannot be told apart")
     if kind not in ("text/plain", "text/html"):
         return ""
+    if transfer := part.get("Content-Transfer-Encoding"):  # A space after it would hide it.
+        part.replace_header("Content-Transfer-Encoding", str(transfer).strip())
     data: bytes = part.get_payload(decode=True)  # type: ignore[assignment]
     text = decode(data, part.get_content_charset())
     return whole_text(text) if kind == "text/html" else text

@@ -52,8 +52,8 @@ def _pages(request: Request) -> Iterator[tuple[int, Row, str | None]]:
     with damaged("WARC file"):
         for record in warc.ArchiveIterator(Pulled(read), parse_http=False, stream_detect=False):
             header = record.headers.get
-            if not header("Content-Length"):
-                raise EOFError("a record has no length")
+            if not (header("Content-Length") and (header("WARC-Type") or "").isalpha()):
+                raise EOFError("a record has no type or length, or its line ends were changed")
             url = (header("WARC-Target-URI") or "").strip("<>")
             if header("WARC-Type") not in _PAGES or url.startswith(("dns:", "metadata:")):
                 if record.content_length != record.reader.consume():

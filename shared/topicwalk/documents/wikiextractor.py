@@ -11,7 +11,7 @@ from topicwalk.files.encoding import decode_part
 from topicwalk.files.streams import blocks_at
 
 _START = re.compile(rb"\n<doc id=")
-_DOC = re.compile(r'"([^"]*)"(?: revid="\d*")?(?: url="([^"]*)")? title="(.*)">\r?\n')
+_DOC = re.compile(r'"([^"]*)"(?: revid="\d*")?(?: url="([^"]*)")? title="(.*)">[ \r]*\n')
 _COLUMNS = ["id", "url", "title", "text"]
 
 
