@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support.reading import read, source
 from topicwalk.documents import ReadOptions, read_documents, read_records
 from topicwalk.errors import InputError
-from topicwalk.files import streams
+from topicwalk.files import limits, streams
 
 ROWS = [
     {"id": "007", "text": 'a "café", [x] {y} \\'},
@@ -155,6 +155,12 @@ def test_two_readings_are_named_and_either_can_be_chosen(value, choices):
 def test_invalid_json_is_not_repaired(data):
     with pytest.raises(InputError, match="not valid JSON"):
         read("a.json", data)
+
+
+def test_an_item_of_too_many_lists_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_JSON_BRACKETS", 1000)
+    with pytest.raises(InputError, match="1,000 lists and objects"):
+        read("a.json", json.dumps([{"text": "a", "lists": [[]] * 400_000}]))
 
 
 def test_an_array_as_python_writes_it():

@@ -134,6 +134,7 @@ def test_what_the_csv_module_writes_comes_back(texts, delimiter, block):
         ("Our survey\n\ntext\none two three four\nfive six seven eight", None),
         ("# Exported today\n# By Kim\ntext\none two three four\nfive six seven eight", None),
         ("n,正文\n1,法院今天维持了这项条约", [("1", "法院今天维持了这项条约")]),
+        ("text\nsome;text\n", [("1", "some;text")]),
         ("id,text\n", []),
     ],
 )
@@ -222,6 +223,11 @@ LONG = ["one two three four", "five six seven eight"]
         ],
         [["Time", "What did you think of it?"], ["2024/01/01", LONG[0]], ["2024/01/02", LONG[1]]],
         [["", "who", "text"], ["a", "Ann", LONG[0]], ["b", "Bo", LONG[1]]],
+        [
+            ["Person", "", "Said", ""],
+            ["who", "age", "story", "n"],
+            *(["A", "1", t, "2"] for t in LONG),
+        ],
         [["Our survey"], ["who", "story"], ["Ann", LONG[0]], ["Bo", LONG[1]]],
     ],
 )

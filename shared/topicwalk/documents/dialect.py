@@ -58,9 +58,9 @@ def find_dialect(head: bytes, options: ReadOptions) -> Dialect | None:
     if options.no_header:  # Only even rows tell separators from punctuation.
         splitting = [each for each in splitting if each.even > 0.8]
     whole = _try(lines, _ONE_COLUMN, options, is_cut)
-    if whole and not any(each.has_known_name for each in splitting):
-        # A first line that is one name heads one column, whatever is in the lines below.
-        splitting = [each for each in splitting if each.lines <= whole.lines or each.even == 1]
+    if whole and (whole.has_known_name or not any(each.has_known_name for each in splitting)):
+        # A first line of one name heads one column, unless even rows show it to be a title.
+        splitting = [each for each in splitting if each.lines <= whole.lines or each.even > 0.8]
     if not splitting:
         return whole
     best, *others = sorted(splitting, key=_merit, reverse=True)

@@ -108,7 +108,8 @@ def _readings(rows: Rows, filled: dict[int, int]) -> tuple[int, int]:
         return rival, 0
     if known[first] and not (known[rival] or apart):
         return first, 0
-    is_title = narrow and rival <= full and (filled[first] == 1 or apart)
+    is_sparse = 2 * filled[first] <= filled[rival] and not known[first]
+    is_title = narrow and rival <= full and (apart or is_sparse)
     if is_title and (known[rival] or _has_only_names(rows[rival])):
         return rival, 0
     return first, rival

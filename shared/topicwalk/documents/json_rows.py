@@ -17,7 +17,7 @@ from topicwalk.files.encoding import decode_part
 from topicwalk.files.streams import blank_lines, blocks, head_of, skip_to, split_lines
 
 _FAST = msgspec.json.Decoder(dict[str, Any])
-# Unlike msgspec and ijson, it takes what Python and JavaScript write: NaN and lone surrogates.
+# Unlike msgspec and ijson, it takes the NaN and lone surrogates that Python writes.
 _STANDARD = json.JSONDecoder(strict=False)
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*(?://|```)[^\r\n]*)*\s*")
 _ARRAY_OF_OBJECTS = re.compile(rb"\[\s*\{|\{[ \t]*[\r\n]")

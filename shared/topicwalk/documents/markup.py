@@ -1,4 +1,8 @@
-"""Compiled passes over `<row>` elements: find attributes, undo their escapes, drop their HTML."""
+"""Compiled passes over `<row>` elements: find attributes, undo their escapes, drop their HTML.
+
+lxml with Resiliparse reads a fifth as many posts a second (`benchmarks.reading`), which would
+take a whole Stack Exchange dump more than twice as long to classify.
+"""
 
 from html.entities import name2codepoint
 
