@@ -20,8 +20,14 @@ Response = urllib3.BaseHTTPResponse
 
 _CONNECT_SECONDS = 10
 _PAUSE_SECONDS = 0.5
-_ONE_TRY = urllib3.Retry(total=None, connect=0, read=0, other=0, status=0, redirect=10).new(
-    respect_retry_after_header=False, raise_on_redirect=False
+_ONE_TRY = urllib3.Retry(
+    total=None,
+    connect=0,
+    read=0,
+    other=0,
+    redirect=10,
+    respect_retry_after_header=False,
+    raise_on_redirect=False,
 )
 
 

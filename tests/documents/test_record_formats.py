@@ -177,6 +177,7 @@ def test_other_files_of_records_are_refused_by_name(name, data, kind):
         "@ann {hello, you}\nand more",
         "Thanks @ann(and Bo), again",
         "1/2/24, 9:15 - the meeting began.\nIt was long.",
+        "[2024-01-02 09:15] The meeting began.\n[2024-01-02 11:00] It ended.",
     ],
 )
 def test_prose_is_not_taken_for_records(text):

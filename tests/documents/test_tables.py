@@ -1,12 +1,13 @@
 import csv
 import datetime
 import io
+import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.reading import parquet, read, source, workbook
+from support.reading import parquet, read, source, workbook, zipped
 from topicwalk.documents import ReadOptions, read_documents, read_records
 from topicwalk.documents import parquet as parquet_reader
 from topicwalk.errors import InputError, LimitError
@@ -285,6 +286,32 @@ def test_the_limit_on_cells_is_for_the_whole_workbook():
     rows = [["text"], *[[]] * 300, {"XFD": "stray"}]
     with pytest.raises(LimitError, match="the workbook past its limit"):
         read("a.xlsx", workbook(A=rows, B=rows, C=rows))
+
+
+def test_cells_without_an_address_count_towards_the_limit():
+    with zipfile.ZipFile(io.BytesIO(workbook(Data=[["text"]]))) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    far = b'<row r="1048576">' + b"<c><v>1</v></c>" * 30 + b"</row></sheetData>"
+    sheet = "xl/worksheets/sheet1.xml"
+    with pytest.raises(LimitError, match="1,048,576 rows"):
+        read("a.xlsx", zipped(parts | {sheet: parts[sheet].replace(b"</sheetData>", far)}))
+
+
+def test_an_open_document_sheet_is_read_within_the_same_limit():
+    cell = '<table:table-cell office:value-type="string"><text:p>text</text:p></table:table-cell>'
+    gap = '<table:table-cell table:number-columns-repeated="90"/>'
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'.format
+
+    def book(rows):
+        table = f'<office:spreadsheet><table:table table:name="a">{rows}</table:table>'
+        parts = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}
+        parts |= {"META-INF/manifest.xml": "<m/>", "content.xml": table + "</office:spreadsheet>"}
+        return zipped(parts)
+
+    sheet = row(2, cell) + row(1_000_000, gap)
+    assert read("a.ods", book(sheet)) == [("1", "text")]
+    with pytest.raises(LimitError, match="91 columns"):
+        read("a.ods", book(sheet + row(1, gap + cell)))
 
 
 def test_the_csv_module_keeps_its_own_limit():

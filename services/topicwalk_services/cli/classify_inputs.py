@@ -83,7 +83,7 @@ class _Download:
 
     def read(self, size: int) -> bytes:
         with _fetching("the download was cut off; try again"):
-            return self._reply.read(size)
+            return self._reply.read(size, decode_content=False)  # The reader unpacks.
 
     def close(self) -> None:
         self._reply.close()

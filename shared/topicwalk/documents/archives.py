@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 from topicwalk.documents.inputs import wanted
-from topicwalk.errors import InputError, LimitError
+from topicwalk.errors import InputError, LimitError, MissingExtraError
 from topicwalk.extras import require
 from topicwalk.files import limits
 from topicwalk.files.compression import compression_of, decompressor, inner_name, unpacked
@@ -111,7 +111,10 @@ def _zip(file: File) -> Members:
 
 
 def _seven_zip(file: File) -> Members:
-    libarchive = require("libarchive", "documents")
+    try:
+        libarchive = require("libarchive", "documents")
+    except (AttributeError, OSError, TypeError) as error:  # How ctypes misses a C library.
+        raise MissingExtraError("7z needs the system's libarchive: install it") from error
     with random_access(file.stream) as data, _seven_zip_faults():
         with libarchive.stream_reader(data, "7zip", block_size=BLOCK_BYTES) as archive:
             names = set(_documents([entry.pathname for entry in archive if not entry.isdir]))

@@ -33,7 +33,8 @@ _RECORDS = {
     "a WhatsApp or other chat export": (
         rb"(?:(?:\xe2\x80\x8e)?\[?\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?[:.]\d\d[^\n\]-]{0,12}+"
         rb"(?:\]| ?-(?<= -)) " + _LINE + rb"(?:" + _LINE + rb"){0,20}?)"
-        rb"(?:\xe2\x80\x8e)?\[?\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?[:.]\d\d"
+        rb"(?:\xe2\x80\x8e)?\[?\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?[:.]\d\d[^\n\]-]{0,12}+"
+        rb"[\]-] [^\n:]{1,60}: "
     ),
     "a TREC or Reuters collection": rb"<DOC(?:>| id=)|<!DOCTYPE lewis|<REUTERS ",
     "a CoNLL file": rb"# (?:newdoc|sent_id|global\.columns)\b|-DOCSTART-",

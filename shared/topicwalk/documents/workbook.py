@@ -1,24 +1,21 @@
 """Excel workbooks."""
 
 import datetime
-import re
 import zipfile
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from itertools import islice
-from typing import IO, Any
+from typing import Any
 
 from topicwalk.documents.columns import find_column, listing, text_candidates
 from topicwalk.documents.header import SAMPLE_ROWS, Header, find_header
-from topicwalk.documents.office import read_part
 from topicwalk.documents.records import Position, Records, Request
-from topicwalk.errors import InputError, LimitError
+from topicwalk.documents.sheet_spans import check_spans
+from topicwalk.errors import InputError
 from topicwalk.extras import require
-from topicwalk.files import limits
 from topicwalk.files.streams import damaged, random_access
 
-_CELL = re.compile(rb"\br=[\"\']([A-Z]{1,3})(\d{1,9})[\"\'][^<>]*(?<!/)>")
 _PIECE_ROWS = 256
 
 
@@ -26,7 +23,7 @@ def read_workbook(request: Request) -> Iterator[Records]:
     calamine = require("python_calamine", "documents")
     with random_access(request.stream) as file, damaged("workbook"):
         if zipfile.is_zipfile(file):
-            _check_size(file, request)
+            check_spans(file, request)
         file.seek(0)
         try:
             book = calamine.CalamineWorkbook.from_filelike(file)
@@ -44,30 +41,6 @@ def read_workbook(request: Request) -> Iterator[Records]:
                 yield records
                 records = deepcopy(blank)
         yield records
-
-
-def _check_size(file: IO[bytes], request: Request) -> None:
-    """A sheet is loaded whole, as a rectangle, so one far-off cell could take all memory."""
-    archive, spanned, filled = zipfile.ZipFile(file), 0, 0
-    for name in archive.namelist():
-        width = height = 0
-        tail = b""
-        for chunk in read_part(archive, name, request.expansion):
-            if cells := _CELL.findall(tail + chunk):
-                width = max(width, *map(_column_number, {letters for letters, _ in cells}))
-                height = max(height, *(int(row) for _, row in cells))
-            tail, filled = chunk[-200:], filled + len(cells)
-        spanned += width * height
-        most = min(limits.MAX_WORKBOOK_CELLS, limits.FREE_EMPTY_CELLS + 20 * filled)
-        if spanned > most:
-            raise LimitError(
-                f"{request.name}: a sheet spans {width:,} columns by {height:,} rows, which takes "
-                f"the workbook past its limit of {most:,} cells; clear stray cells or save as CSV"
-            )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
 def _choose_sheet(book: Any, request: Request) -> tuple[Any, Header]:
