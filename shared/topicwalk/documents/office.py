@@ -4,7 +4,8 @@ import zipfile
 from collections.abc import Iterator
 
 from topicwalk.files.limits import Expansion
-from topicwalk.files.streams import BLOCK_BYTES
+
+_CHUNK_BYTES = 1 << 20
 
 
 def read_part(archive: zipfile.ZipFile, name: str, expansion: Expansion) -> Iterator[bytes]:
@@ -12,6 +13,6 @@ def read_part(archive: zipfile.ZipFile, name: str, expansion: Expansion) -> Iter
     entry = archive.getinfo(name)
     expansion.check(entry.file_size, entry.compress_size)
     with archive.open(entry) as part:
-        while chunk := part.read(BLOCK_BYTES):
+        while chunk := part.read(_CHUNK_BYTES):
             expansion.add(len(chunk))
             yield chunk
