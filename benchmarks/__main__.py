@@ -13,7 +13,7 @@ from benchmarks.common import parser
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--work", type=Path, required=True, help="a folder with 15 GB free")
+    arguments.add_argument("--work", type=Path, required=True, help="a folder with 35 GB free")
     arguments.add_argument("parts", nargs="*", help="all by default")
     given = arguments.parse_args()
     home = given.work / "home"
@@ -25,7 +25,9 @@ def main() -> None:
         "files, large pack": [*data, "--pack", large.name, "--repeats", 1],
         "reading": data,
         "jobs": data,
+        "splitting": data,
         "dumps": data,
+        "article_text": [*data, "--work", given.work / "wikis"],
         "analysis": [*data, "--large", large, "--no-exact"],
         "articles": data,
         "report": [],

@@ -49,13 +49,11 @@ def family(process):
 
 
 def cpu_of(stack):
-    """The process that reads the input is a child of an annotator, and ends with its work."""
     times = {
         name: [member.cpu_times() for member in family(process)]
         for name, (process,) in stack.processes.items()
     }
-    reader = sum(own.children_user + own.children_system for own in times["annotator"])
-    return {n: sum(own.user + own.system for own in times[n]) for n in times} | {"reader": reader}
+    return {name: sum(sum(own[:4]) for own in times[name]) for name in times}
 
 
 def bytes_in(folder):

@@ -40,13 +40,15 @@ def write_corpus(path: Path, data: Path, size: int, count: int) -> Path:
 
 
 @contextmanager
-def deployment(folder: Path, stages: tuple[str, ...], **settings: object) -> Iterator[Cluster]:
-    """With no stages, the local pool. The gateway is the last service."""
+def deployment(
+    folder: Path, stages: tuple[str, ...], processes: int = 2, **settings: object
+) -> Iterator[Cluster]:
+    """With no stages, the local pool. The stage "all" has `processes`. The gateway comes last."""
     with Cluster(Path(tempfile.mkdtemp(dir=folder)), **settings) as cluster:
         if stages:
             cluster.redis()
         for stage in stages:
-            cluster.worker(stage, 2 if stage == "all" else 1)
+            cluster.worker(stage, processes if stage == "all" else 1)
         cluster.gateway()
         yield cluster
 

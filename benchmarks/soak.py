@@ -15,6 +15,7 @@ import psutil
 from benchmarks.cluster import STAGES, TOPICWALK, Cluster, Service
 from benchmarks.common import TWEET, parser, print_table
 from benchmarks.jobs import write_corpus
+from benchmarks.splitting import write_dump
 from topicwalk.client import Client, Job
 from topicwalk.errors import ServiceError
 
@@ -76,22 +77,28 @@ def soak(cluster: Cluster, corpus: Path, count: int, kills: int, rng: random.Ran
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--documents", type=int, default=5_000_000)
+    arguments.add_argument("--dump", type=int, metavar="COPIES", help="a bzip2 dump instead")
     arguments.add_argument("--kills", type=int, default=50)
     arguments.add_argument("--seed", type=int, default=1)
     chosen = arguments.parse_args()
-    count, rng = chosen.documents, random.Random(chosen.seed)
-    chunk = max(1, count // chosen.kills // 20)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Cluster(Path(folder), chunk_documents=chunk) as cluster,
-    ):
-        corpus = write_corpus(Path(folder, "corpus.jsonl"), chosen.data, TWEET, count)
-        job = soak(cluster, corpus, count, chosen.kills, rng)
-        got = digest(cluster.services[-1].client().download(job))
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = Path(folder, "wiki.xml.bz2" if chosen.dump else "corpus.jsonl")
+        if chosen.dump:
+            write_dump(corpus, chosen.data, chosen.dump)
+        else:
+            write_corpus(corpus, chosen.data, TWEET, chosen.documents)
         with subprocess.Popen([*TOPICWALK, "classify", corpus], stdout=subprocess.PIPE) as run:
             expected = digest(iter(lambda: run.stdout.read(1 << 20), b""))
+        count, size = expected[0], corpus.stat().st_size
+        assert chosen.dump or count == chosen.documents
+        # Small chunks and parts, so that each kill meets some of them under way.
+        sizes = {"chunk_documents": max(1, count // chosen.kills // 20)}
+        sizes["part_bytes"] = size // chosen.kills // (4 if chosen.dump else 16)
+        with Cluster(Path(folder), **sizes) as cluster:
+            job = soak(cluster, corpus, count, chosen.kills, random.Random(chosen.seed))
+            got = digest(cluster.services[-1].client().download(job))
     print_table(["Run", "Rows", "SHA-256"], [["the job", *got], ["`classify`", *expected]])
-    assert got == expected and got[0] == count, "the job's rows differ from those of `classify`"
+    assert got == expected, "the job's rows differ from those of `classify`"
 
 
 if __name__ == "__main__":

@@ -138,6 +138,19 @@ def test_the_command_spares_its_source_and_shows_notes(site, tmp_path):
     assert namesake.stat().st_mode & 0o777 == 0o600
 
 
+def test_a_file_that_kills_the_reader_after_some_rows_still_gets_its_row(site):
+    (site.folder / "late").mkdir()
+    write_corpus(site.folder / "late" / "a.jsonl", 400)
+    (site.folder / "late" / "b.txt").write_text("The court ruled.")
+    (site.folder / "kill-at-chunk-2").touch()
+    try:
+        results = list(site.client.results(site.client.submit(source="late")))
+    finally:
+        (site.folder / "kill-at-chunk-2").unlink()
+    assert [row.id for row in results[99:]] == ["d99", "late/a.jsonl", "late/b.txt"]
+    assert "crashed a worker" in results[100].error
+
+
 def test_an_outside_service_delays_a_job_and_costs_no_row(site):
     site.spotlight.outage = Reply(401)
     job = site.client.submit(site.corpus, annotator="spotlight")

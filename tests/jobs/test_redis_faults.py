@@ -8,6 +8,7 @@ import zipfile
 from types import SimpleNamespace
 
 import pytest
+from redis import Redis
 
 from benchmarks.cluster import STAGES, TOPICWALK, until
 from support.articles import wiki_pack
@@ -116,6 +117,8 @@ def test_a_slow_chunk_is_not_sent_again(site):
         assert site.client.status(job, wait=3)["counts"]["done"] == 0  # Longer than lost_after.
     assert rows(site.client, job) == site.expected
     assert sent_again() == before
+    with Redis("127.0.0.1", site.redis.port) as redis:  # Nor were the queues read to find out.
+        assert "cmdstat_lrange" not in redis.info("commandstats")
 
 
 def test_redis_is_lost_with_all_its_data(site):

@@ -9,6 +9,8 @@ import random
 import tarfile
 import zipfile
 
+import openpyxl
+import py7zr
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -82,7 +84,22 @@ def tarred(files):
     return file.getvalue()
 
 
+def seven_zipped(name, data):
+    with py7zr.SevenZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(data, name)
+    return file.getvalue()
+
+
+def workbook():
+    book = openpyxl.Workbook()
+    for text in "text", *TEXTS:
+        book.active.append([text])
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
 MEMBERS = {f"{n}.txt": text.encode() for n, text in enumerate(TEXTS[:40])}
+MEMBERS |= {"8.xlsx": workbook(), "9.parquet": parquet()}
 MEMBERS |= {"2.png": b"\x89PNG", "3.jsonl": json_lines(), "4.csv": table(), "5.jsonl": b""}
 MEMBERS |= {"6.json": json.dumps(TEXTS).encode(), "7.xml": wiki("<page><a></page>")}
 FILES = {
@@ -108,6 +125,8 @@ FILES = {
     "cirrus.json.bz2": (streams(cirrus()), Ranges),
     "a.parquet": (parquet(), RowGroups),
     "array.json": (json.dumps(TEXTS).encode(), Parsed),
+    "a.xlsx": (workbook(), Parsed),
+    "site.7z": (seven_zipped("Posts.xml", posts()), Run),
     "many.zip": (zipped(MEMBERS), Members),
     "many.tar.gz": (tarred(MEMBERS), Members),
 }

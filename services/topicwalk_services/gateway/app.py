@@ -82,8 +82,10 @@ async def serve(settings: Settings, announce: Callable[[str], None]) -> None:
     loop.set_default_executor(ThreadPoolExecutor(_STORE_THREADS, "store"))
     sys.setswitchinterval(0.001)  # A thread that writes CSV must not delay every request by 5 ms.
     for number in (signal.SIGTERM, signal.SIGINT):
-        # Not `loop.add_signal_handler`, which Windows lacks.
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # On Windows.
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     app = web.Application(middlewares=[_around])
     app.add_routes(ROUTES)
     gateway = app[GATEWAY] = Gateway(settings)

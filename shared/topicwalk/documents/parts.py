@@ -1,5 +1,6 @@
 """The parts of a large file, which any process can read in any order."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -123,8 +124,9 @@ def _range(
     part: Ranges, number: int, source: Source, options: ReadOptions, extent: Extent
 ) -> Iterator[Piece]:
     layout, start = part.layout, number * part.step
+    stop = start + part.step if number + 1 < len(part) else sys.maxsize  # A log may have grown.
     with closing(source.open()) as file:
-        own = Range(file, start, start + part.step, part.is_bzip2, DELIMITERS[layout.kind])
+        own = Range(file, start, stop, part.is_bzip2, DELIMITERS[layout.kind])
         blocks = iter(own)
         if part.is_bzip2:
             expansion = Expansion(source.name, lambda: file.tell() - start)
@@ -148,6 +150,9 @@ def _row_groups(
         request = part_request(source.name, buffered(meter), options, start, part.fields)
         expansion = Expansion(source.name, lambda: meter.total)
         request = replace(request, stop=part.bounds[number + 1], expansion=expansion)
-        for records in formats.read(request, "parquet", False):
-            extent.passed += len(records.rows)
-            yield Piece(records, source.name, part.alone, part.fields, None, 0)
+        try:
+            for records in formats.read(request, "parquet", False):
+                extent.passed += len(records.rows)
+                yield Piece(records, source.name, part.alone, part.fields, None, 0)
+        except InputError as error:
+            raise meter.failure or error from None

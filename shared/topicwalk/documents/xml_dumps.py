@@ -18,7 +18,7 @@ def read_xml(request: Request) -> Iterator[Records]:
     head = head_of(request.stream)
     if re.search(rb"<!ENTITY|<!DOCTYPE[^<>]*\[", head):
         raise InputError("the XML declares entities, which are never expanded; remove its DOCTYPE")
-    root = next((match[1].decode() for match in _ROOT.finditer(head) if match[1]), None)
+    root = root_of(head)
     if root == "mediawiki" or (root == "page" and b"<revision" in head):
         from topicwalk.documents.wiki import read_mediawiki
 

@@ -53,9 +53,11 @@ def trapped(step, stage):
     return run
 
 
-def save_chunk(job, address, number, *rest, original=Job.save_chunk):
+def save_chunk(job, address, number, first, documents, original=Job.save_chunk):
+    if (TRAPS / f"kill-at-chunk-{number}").exists() and not documents.errors:
+        die()
     hold("split", number if address.part < 0 else f"part-{address.part}")
-    original(job, address, number, *rest)
+    original(job, address, number, first, documents)
 
 
 def save_part(job, address, *rest, original=Job.save_part):
