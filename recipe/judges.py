@@ -9,8 +9,9 @@ from recipe.entries import Entries
 from recipe.relations import Relations, scaled, shares
 from recipe.sources import Article
 from recipe.taxonomy import Category
-from recipe.teacher import Embedder, Predictor, unit
+from recipe.teacher import Embedder, Predictor
 from recipe.vocabulary import zipf
+from topicwalk.pack.vectors import unit
 
 LARGE_MODEL, SMALL_MODEL = "all-mpnet-base-v2", "all-MiniLM-L6-v2"
 LANGUAGE_MODELS = {
@@ -19,10 +20,12 @@ LANGUAGE_MODELS = {
         "They said that the two of them can be the first to get a"
     ),
 }
+# Fitted by `python -m recipe.fit words`.
 SMALL_MODEL_WEIGHT = 0.6
 RELATIVE_WEIGHT = 0.5  # Of a form's lemma, and of the article that a name stands for.
 DESCRIPTION_WEIGHT = 0.6  # Of a category read as one text, beside the mean of its terms.
 TEXT_TEMPERATURE = 0.05
+
 CATEGORIES_OF_A_TEXT = 16
 COMMON_WORDS = 8000
 CHUNK = 8000

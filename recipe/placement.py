@@ -1,8 +1,4 @@
-"""From the teachers' opinions to the categories of each word and article.
-
-The shares and coefficients were fitted on the development texts that docs/benchmarks/accuracy.md
-lists, and rounded.
-"""
+"""From the teachers' opinions to the categories of each word and article."""
 
 import numpy as np
 from scipy import sparse, special
@@ -14,12 +10,30 @@ from recipe.taxonomy import Category
 from recipe.vocabulary import zipf
 from recipe.wordnet import WordNet
 
-# The shares of the opinions on a word's categories.
-EXPECTED, ALIKE, LISTED, IN_LEADS, IN_DEFINITIONS, NAMED = 0.33, 0.15, 0.17, 0.15, 0.14, 0.07
-ALIKE_TEMPERATURE, EXPECTED_TEMPERATURE = 0.08, 0.8
-FEW_USES = 2  # A word with this many uses gets half of their share.
+# The shares of the opinions on a word's categories. Fitted by `python -m recipe.fit words`.
+EXPECTED = 0.33
+ALIKE = 0.15
+LISTED = 0.17
+IN_LEADS = 0.15
+IN_DEFINITIONS = 0.14
+NAMED = 0.07
+ALIKE_TEMPERATURE = 0.08
+EXPECTED_TEMPERATURE = 0.8
+FEW_USES = 2.0  # A word with this many uses gets half of their share.
 FORM_OF_TERM = 0.8
 USUAL_EXPECTATION = 4.0
+
+# The log odds that a word is telling. Fitted by `python -m recipe.fit words`.
+BASE_ODDS = -1.0
+PER_LIKENESS = 1.6
+PER_EXPECTATION = 0.18
+PER_SHARPNESS = 1.2
+PER_LISTING = 0.33
+PER_ZIPF = -0.41
+AS_PHRASE = 0.77
+AS_NAME = -0.55
+AS_VERB = -0.77
+AS_ADVERB = -0.85
 
 # How many categories are kept from each Zipf frequency on. The table's size sets these.
 KEPT_CATEGORIES = {0.0: 5, 2.5: 10, 3.2: 24, 3.8: 80}
@@ -27,9 +41,11 @@ KEPT_FOR_PHRASES = 6
 SILENT_BELOW = 0.08
 WEIGHT_STEPS_PER_HALVING = 2  # Few distinct figures compress well.
 
-ARTICLE_MARGIN = 0.06
 MOST_ARTICLE_CATEGORIES = 3
-TITLE_IS_TERM, TITLE_IS_NAME = 0.08, 0.3
+# Fitted by `python -m recipe.fit words`.
+ARTICLE_MARGIN = 0.06
+TITLE_IS_TERM = 0.08
+TITLE_IS_NAME = 0.3
 
 
 class WordPlacer:
@@ -73,10 +89,10 @@ class WordPlacer:
 
         strengths = special.expit(
             np.array([self._leaning(entry) for entry in entries])
-            + 1.6 * cosines.max(axis=1)
-            + 0.18 * highest
-            + 1.2 * np.linalg.norm(chances, axis=1)
-            + 0.33 * np.log1p(self._listed[rows].sum(axis=1))
+            + PER_LIKENESS * cosines.max(axis=1)
+            + PER_EXPECTATION * highest
+            + PER_SHARPNESS * np.linalg.norm(chances, axis=1)
+            + PER_LISTING * np.log1p(self._listed[rows].sum(axis=1))
         )
         strengths[(strengths < SILENT_BELOW) | [e.is_function_word for e in entries]] = 0
         kept = largest(chances, np.array([_room(entry) for entry in entries]))
@@ -98,12 +114,12 @@ class WordPlacer:
         lemmas = [entry.text, *(self._entries[number].text for number in entry.lemmas)]
         parts = self._wordnet.parts_of_speech(lemmas)
         return (
-            -1.0
-            - 0.41 * float(np.clip(zipf(entry.text), 1.5, 7))
-            + 0.77 * entry.is_phrase
-            - 0.55 * (not entry.spelling.islower())
-            - 0.77 * parts["v"]
-            - 0.85 * parts["r"]
+            BASE_ODDS
+            + PER_ZIPF * float(np.clip(zipf(entry.text), 1.5, 7))
+            + AS_PHRASE * entry.is_phrase
+            + AS_NAME * (not entry.spelling.islower())
+            + AS_VERB * parts["v"]
+            + AS_ADVERB * parts["r"]
         )
 
 

@@ -42,12 +42,16 @@ def write_articles(
     write_table(folder, "redirects", sorted(aliases.items()))
 
 
+def listed(entries: list[Entry]) -> list[int]:
+    """In the order of the alphabet, so that forms of a word stand together and compress well."""
+    wanted = [number for number, entry in enumerate(entries) if not entry.is_accidental]
+    return sorted(wanted, key=lambda number: entries[number].text)
+
+
 def word_rows(
     entries: list[Entry], weights: sparse.csr_array, categories: list[Category]
 ) -> Iterator[Row]:
-    """In the order of the alphabet, so that forms of a word stand together and compress well."""
-    wanted = [number for number, entry in enumerate(entries) if not entry.is_accidental]
-    for number in sorted(wanted, key=lambda number: entries[number].text):
+    for number in listed(entries):
         entry, row = entries[number], slice(*weights.indptr[number : number + 2])
         pairs = sorted(zip(weights.indices[row].tolist(), weights.data[row].tolist(), strict=True))
         for category, weight in pairs:

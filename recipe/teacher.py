@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from topicwalk.pack.vectors import unit
+
 MAX_TOKENS = 48
 BATCH_TOKENS = 1536
 SHARD_TEXTS = 8000
@@ -130,7 +132,3 @@ class Predictor:
         prompts = tokenizer([text.replace("\t", "\n\nTags: ") for text in texts])["input_ids"]
         rows = [[tokenizer.bos_token_id, *row[:PROMPT_TOKENS], *ending] for row in prompts]
         return self._model.mean_states(rows, SKIPPED_PLACES - len(ending))
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)

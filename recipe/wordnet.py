@@ -18,6 +18,7 @@ class Synset:
     part: str
     lemmas: tuple[str, ...]
     definition: str
+    examples: tuple[str, ...]
     broader: tuple[str, ...]
     domains: tuple[str, ...]
 
@@ -43,6 +44,9 @@ class WordNet:
                 for lemma in lemmas:
                     self.irregular[lemma.replace("_", " "), part].append(form.replace("_", " "))
         self.senses = dict(self.senses)
+
+    def examples(self) -> list[str]:
+        return sorted({text for synset in self.synsets.values() for text in synset.examples})
 
     def spellings(self, lemma: str) -> set[str]:
         """The lemma in each letter case that WordNet writes it in."""
@@ -97,6 +101,7 @@ def _synset(part: str, row: list[str]) -> Synset:
         part,
         tuple(lemmas),
         gloss.partition('"')[0].strip("; "),
+        tuple(re.findall('"([^"]+)"', gloss)),
         tuple(key for symbol, key in pointers if symbol in BROADER),
         tuple(key for symbol, key in pointers if symbol == DOMAIN),
     )

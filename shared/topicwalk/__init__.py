@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from topicwalk.client import Client
     from topicwalk.results import Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = ["Classifier", "Client", "Result", "TopicwalkError"]
 
 _MODULES = {"Classifier": "classifier", "Client": "client", "Result": "results"}

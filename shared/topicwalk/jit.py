@@ -52,6 +52,32 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
 prefetch: Function = intrinsic(_prefetch)
 
 
+def _whole_dot(typing_context: Any, first: Any, second: Any, size: Any) -> Any:
+    """In a kernel, the product of two contiguous arrays of short integers, of a constant size.
+
+    As a loop it would be compiled for vectors half as wide as the processor's.
+    """
+    if not isinstance(size, numba.types.IntegerLiteral):
+        return None
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        count, number = size.literal_value, ir.IntType(32)
+        wide, vectors = ir.VectorType(number, count), []
+        for array, argument in zip((first, second), arguments, strict=False):
+            data = context.make_array(array)(context, builder, argument).data
+            narrow = ir.VectorType(ir.IntType(array.dtype.bitwidth), count)
+            loaded = builder.load(builder.bitcast(data, narrow.as_pointer()), align=1)
+            vectors.append(builder.sext(loaded, wide))
+        name, kind = f"llvm.vector.reduce.add.v{count}i32", ir.FunctionType(number, [wide])
+        add_up = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
+        return builder.call(add_up, [builder.mul(*vectors)])
+
+    return numba.int32(first, second, size), generate
+
+
+whole_dot: Function = intrinsic(prefer_literal=True)(_whole_dot)
+
+
 def _compiled(function: Function, **options: Any) -> Function:
     options.update(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     return numba.njit(**options)(function)

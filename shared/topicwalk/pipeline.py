@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicwalk.annotate.blocking import without_blocked
+from topicwalk.annotate.annotation import annotate
 from topicwalk.backends import CHUNK_SIZES, Annotator, Extractor, GraphSource, back_end
 from topicwalk.batch import Categorized, Documents, Mentions, Occurrences
 from topicwalk.options import Options
@@ -55,7 +55,7 @@ class Pipeline:
         return self._vectorizer
 
     def annotate(self, documents: Documents) -> Mentions:
-        mentions = without_blocked(self._annotator.annotate(documents.texts), self._keywords)
+        mentions = annotate(documents.texts, self._annotator.annotate, self._keywords, self.pack)
         return mentions if self._needs_spans else mentions.changed(Occurrences.without_spans)
 
     def extract(self, mentions: Mentions) -> Categorized:

@@ -6,15 +6,23 @@ from typing import Literal
 import msgspec
 
 Status = Literal["ok", "no_evidence", "error"]
+SourceName = Literal["graph", "subject", "vectors", "words"]
 DECIMALS = 6
 
 
-class Evidence(msgspec.Struct, gc=False):
-    """A phrase's part of a topic's score, and the categories that lead from it to the topic."""
+class Evidence(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):
+    """A phrase's part of a topic's score, and why it counts.
+
+    By the `graph`, `path` has the categories that lead from it to the topic. By any other source it
+    is the topic's name alone: the phrase shares the `subject` named in `via` with the topic, is
+    like the topic's word in `via` by their `vectors`, or is one of the topic's own `words`.
+    """
 
     text: str
     share: float
     path: tuple[str, ...]
+    source: SourceName | None = None
+    via: str | None = None
 
 
 class Entity(msgspec.Struct, gc=False):

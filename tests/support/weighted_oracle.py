@@ -49,16 +49,64 @@ def masses(nodes, least):
     return {category: weight / total for category, weight in held.items()}
 
 
-def graph_credit(categories, members, mass):
+def share_of(members, mass):
+    return w.SMALLEST_MASS + sum(value * mass.get(c, 0) for c, value in members.items())
+
+
+def scale(share):
+    return (w.USUAL_MASS / share) ** w.SIZE_DISCOUNT
+
+
+def graph_credit(categories, members, share):
     """What a node of weight 1 gives the topic with these members."""
-    share = w.SMALLEST_MASS + sum(value * mass.get(c, 0) for c, value in members.items())
     inside = sum(weight * members.get(c, 0) for c, weight in categories.items())
     affinity = inside / sum(categories.values())
     lift = math.log1p(w.LIFT * affinity / share**w.LARGE_TOPIC_DISCOUNT)
-    return (w.USUAL_MASS / share) ** w.SIZE_DISCOUNT * lift if affinity >= w.FAINTEST else 0
+    return scale(share) * lift if affinity >= w.FAINTEST else 0
 
 
-def measures(totals, length):
-    powers = [total**w.SHARPNESS for total in totals]
-    densities = [(total / w.HALF_RELEVANCE / (length + w.LENGTH_PRIOR)) ** 2 for total in totals]
-    return [power / (sum(powers) or 1) for power in powers], [d / (1 + d) for d in densities]
+def dot(first, second):
+    return sum(a * b for a, b in zip(first, second, strict=True))
+
+
+def cosine(vectors, direction):
+    """`vectors` are the mentions', times their weights."""
+    total = [sum(column) for column in zip(*vectors, strict=True)]
+    return dot(total, direction) / math.sqrt(dot(total, total) + w.VECTOR_PRIOR) if total else 0
+
+
+def trusts(directions, coverages):
+    units = [[x / math.hypot(*each) for x in each] for each in directions]
+    nearest = [max(0, *(dot(a, b) for b in units if b is not a)) for a in units]
+    confusions = [near * (1 - coverage) for near, coverage in zip(nearest, coverages, strict=True)]
+    mean = sum(confusions) / len(units)
+    in_list = w.LEAST_TRUST + (1 - w.LEAST_TRUST) / (1 + (mean / w.LIST_CONFUSION) ** 4)
+    for unit in units:
+        nearness = [min(max(dot(unit, other), 0), 0.3) ** 2 for other in units]
+        yield in_list / (1 + (dot(nearness, confusions) / sum(nearness) / w.NEAR_CONFUSION) ** 6)
+
+
+def total(graph, keywords=0, name_words=0, cosine=0, coverage=1, trust=1):
+    """The first three are densities."""
+    if not graph + keywords + name_words and cosine < w.LEAST_COSINE:
+        return 0
+    trust *= coverage + w.NARROW_GRAPH * (1 - coverage)
+    vectors = w.VECTORS_WEIGHT * (w.BROAD_VECTORS * coverage + 1 - coverage) * cosine
+    both = trust * (graph + w.GRAPH_ROOT * math.sqrt(graph)) + vectors
+    return max(both, 0) + w.KEYWORDS_WEIGHT * keywords + w.NAME_WORDS_WEIGHT * name_words
+
+
+def scores(totals):
+    powers = [each**w.SHARPNESS for each in totals]
+    return [power / (sum(powers) or 1) for power in powers]
+
+
+def relevance(graph, keywords=0, name_words=0, cosine=None, coverage=1, spread=0, share=None):
+    """`cosine` is None for a topic without a direction."""
+    both, narrow = coverage * w.PLAIN_RELEVANCE * graph, 1 - coverage
+    if cosine is not None:
+        both = coverage * w.GRAPH_RELEVANCE * graph / scale(share) ** w.SIZE_RELEVANCE
+        slope = coverage * w.BROAD_VECTOR_RELEVANCE + narrow * w.NARROW_VECTOR_RELEVANCE
+        both += slope * (cosine - narrow * (w.NARROW_CHANCE + w.SPREAD_CHANCE * spread))
+    odds = (max(both, 0) + w.PLAIN_RELEVANCE * (keywords + name_words)) ** 2
+    return odds / (1 + odds)

@@ -71,6 +71,8 @@ def test_a_topics_file_includes_excludes_and_blocks(pack, tmp_path, text, expect
         ("cat", "Poodle"),
         ("Tools & Food", "Leash"),
         ("loud music", "Piano"),
+        ("qzx music", "Piano"),
+        ("Sundials", "a sundial"),
         ("Food and drink", "Soup"),
     ],
 )
@@ -82,7 +84,11 @@ def test_a_name_is_enough(pack, name, text):
     ("topics", "message"),
     [
         (["Musik"], "Did you mean 'Music'"),
-        (["qzx music"], "Did you mean 'Music'"),
+        (["?!"], "has no words"),
+        ({"A": {"description": ["x"]}}, "a description is text"),
+        ({"A": {"description": "x" * 2001}}, "a description is text"),
+        ({"A": {"other": "perhaps"}}, "true or false"),
+        ({"A": {"other": True, "keywords": ["x"]}}, "can list nothing"),
         (["Fsih"], "Did you mean 'Fish'"),
         (5, "must be a list"),
         (".", "neither a file"),

@@ -26,6 +26,11 @@ _CHART_TOPICS = 25
 _EXCERPT = 400
 _WORTH_A_MENTION = 0.05
 _EIGHTHS = " ▏▎▍▌▋▊▉"
+_REASONS = {
+    "subject": "shares the subject {}",
+    "vectors": "like '{}'",
+    "words": "a word of the topic",
+}
 _NO_EVIDENCE = "no evidence for any topic"
 
 
@@ -146,7 +151,11 @@ def topic_tree(topic: Topic, width: int) -> Tree:
     tree = Tree(line, guide_style="dim")
     arrow = " > " if console().options.ascii_only else " → "
     for evidence in topic.evidence or []:
-        path = _plain("".join(arrow + step for step in evidence.path), "dim")
+        reason = _REASONS.get(evidence.source or "graph")
+        steps = (
+            [f" ({reason.format(evidence.via)})"] if reason else [arrow + s for s in evidence.path]
+        )
+        path = _plain("".join(steps), "dim")
         tree.add(Text.assemble(f"{evidence.share:4.0%} ", _plain(evidence.text, "cyan"), path))
     return tree
 

@@ -11,6 +11,7 @@ from topicwalk.options import STARTER, Options
 from topicwalk.pack import open_pack
 from topicwalk.pack.graph import Graph
 from topicwalk.pipeline import Pipeline
+from topicwalk.topics.nearest import nearest_words
 from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.topics.search import search_categories
 from topicwalk_services.cli.common import JsonOption, PackOption, console, printable, with_options
@@ -29,16 +30,18 @@ def show(
 ) -> None:
     """Print what each topic resolved to."""
     pipeline = Pipeline(replace(options, topic=[*options.topic, *(names or [])]))
-    rows = [_describe(topic, pipeline.graph) for topic in pipeline.topics]
+    nearest = nearest_words(pipeline.pack, pipeline.topics)
+    rows = [_describe(*pair, pipeline.graph) for pair in zip(pipeline.topics, nearest, strict=True)]
     cells = [
         [
             row["name"],
             ", ".join([*row["found"], *(f"not {step}" for step in row["excluded"])]),
             ", ".join(_weighted(**category) for category in row["categories"]),
+            ", ".join(row["nearest"]),
         ]
         for row in rows
     ]
-    _print(rows, ["Topic", "Found as", "Categories"], cells, json)
+    _print(rows, ["Topic", "Found as", "Categories", "Nearest words"], cells, json)
 
 
 @app.command()
@@ -57,20 +60,25 @@ def search(
     _print(matches, ["Category", "Under", "Subcategories"], cells, json)
 
 
-def _describe(topic: ResolvedTopic, graph: Graph) -> dict[str, Any]:
-    weights: dict[str, float] = {}
+def _describe(topic: ResolvedTopic, nearest: list[str], graph: Graph) -> dict[str, Any]:
+    categories: dict[str, dict[str, Any]] = {}
     for category, weight in sorted(topic.include.seeds.items(), key=lambda seed: -seed[1]):
-        weights.setdefault(graph.name(category), round(weight, 2))
+        name, wider = graph.name(category), category not in topic.include.whole
+        categories.setdefault(name, {"name": name, "weight": round(weight, 2), "wider": wider})
+    steps = topic.include.steps or [f"word {term}" for term in topic.terms]
+    steps = [*steps, *(f"unknown word {word}" for word in topic.wording.unknown)]
+    steps = [step for step in steps if f"unknown {step}" not in steps]
     return {
         "name": topic.name,
-        "found": list(dict.fromkeys(topic.include.steps)),
+        "found": ["what fits nothing else"] if topic.other else list(dict.fromkeys(steps)),
         "excluded": topic.exclude.steps,
-        "categories": [{"name": name, "weight": weight} for name, weight in weights.items()],
+        "categories": list(categories.values()),
+        "nearest": nearest,
     }
 
 
-def _weighted(name: str, weight: float) -> str:
-    return name if weight == 1 else f"{name} ({weight})"
+def _weighted(name: str, weight: float, wider: bool) -> str:
+    return "a part of " * wider + (name if weight == 1 else f"{name} ({weight})")
 
 
 def _print(rows: list[Any], headings: list[str], cells: list[list[str]], json: bool) -> None:

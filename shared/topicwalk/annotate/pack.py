@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from topicwalk.annotate.compounds import Splitter
 from topicwalk.annotate.linking import Linker, Links
 from topicwalk.annotate.memory import new_memory
 from topicwalk.annotate.scan import Output, Search, scan
@@ -14,7 +15,7 @@ from topicwalk.pack import Pack
 from topicwalk.strings import Strings
 from topicwalk.text.lexicon import Lexicon
 from topicwalk.text.occurrences import Found
-from topicwalk.text.tokens import Tokens, most_tokens
+from topicwalk.text.tokens import Tokens
 
 # A smaller vocabulary cannot tell a foreign text from one on a subject that it lacks.
 WHOLE_LANGUAGE_WORDS = 30_000
@@ -75,7 +76,7 @@ class PackAnnotator:
 
     def _scan(self, texts: Strings, search: Search, keyword_room: int = 0) -> Mentions:
         pack, tokens = self._pack, Tokens.room_for(texts)
-        room = most_tokens(len(texts.data)) + len(texts)
+        room = len(texts.data) + len(texts)
         out = Output(
             Found.room_for(texts, room),
             np.empty(room, np.float32),
@@ -85,7 +86,7 @@ class PackAnnotator:
         linker, links = Linker(*self._tables, new_memory()), Links.room_for(len(tokens.hashes))
         scan(
             texts.data, texts.offsets, pack.alphabet, pack.lexicon, self._keywords, linker, links,
-            search, tokens, out,
+            Splitter.of(pack.vectors.frequencies), search, tokens, out,
         )  # fmt: skip
         if not out.keywords.is_whole():  # Keywords may overlap.
             return self._scan(texts, search, out.keywords.offsets[-1])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from topicwalk.annotate.compounds import PIECE, Splitter, add_pieces
 from topicwalk.annotate.linking import Linker, Links, choose_articles, link_weight
 from topicwalk.jit import inner, leaf
 from topicwalk.pack.pack import CLOSED, LINKABLE, TELLING, WORD
@@ -30,8 +31,8 @@ from topicwalk.text.tokens import (
     tokenize_into,
 )
 
-_HEADLINE = 1024  # A token in a line whose capitals are only style.
-_SHOUTED = 2048  # A token in a line without any lower case.
+_HEADLINE = 2048  # A token in a line whose capitals are only style.
+_SHOUTED = 4096  # A token in a line without any lower case.
 _NAME = INITIAL_CAPITAL | WORDLIKE
 _FEWEST_UNKNOWN = 3
 
@@ -115,7 +116,8 @@ def _match(
             continue
         shape = tokens.shapes[first]
         word, word_last, link, link_last = _longest(lexicon, tokens, count, first)
-        if search.articles and first >= next_link and (link >= 0 or shape & _NAME == _NAME):
+        linkable = search.articles and first >= next_link and not shape & PIECE
+        if linkable and (link >= 0 or shape & _NAME == _NAME):
             last = max(link_last, first)
             links.phrases[linked], links.firsts[linked], links.lasts[linked] = link, first, last
             links.cases[linked] = _written_case(tokens, first, last)
@@ -151,11 +153,13 @@ def _emit_links(
 @leaf
 def scan(
     data: np.ndarray, offsets: np.ndarray, alphabet: Alphabet, lexicon: Lexicon, keywords: Lexicon,
-    linker: Linker, links: Links, search: Search, tokens: Tokens, out: Output,
+    linker: Linker, links: Links, splitter: Splitter, search: Search, tokens: Tokens, out: Output,
 ) -> None:  # fmt: skip
     for text in range(len(offsets) - 1):
         count = tokenize_into(data, offsets[text], offsets[text + 1], alphabet, tokens)
         _mark_styled_lines(tokens, count)
+        whole = data[offsets[text] : offsets[text + 1]]
+        count = add_pieces(whole, alphabet, lexicon, splitter, tokens, count)
         linked = _match(lexicon, links, search, tokens, count, out.words, text)
         if linked:
             choose_articles(linker, links, linked, tokens, count, out.words, text)

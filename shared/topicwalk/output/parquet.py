@@ -18,7 +18,17 @@ _TYPES = {
     "categories": pa.list_(_TEXT),
     "present": pa.bool_(),
     "doubtful": pa.list_(pa.struct({"name": _TEXT, "score": _NUMBER, "usual": _NUMBER})),
-    "evidence": pa.list_(pa.struct({"text": _TEXT, "share": _NUMBER, "path": pa.list_(_TEXT)})),
+    "evidence": pa.list_(
+        pa.struct(
+            {
+                "text": _TEXT,
+                "share": _NUMBER,
+                "path": pa.list_(_TEXT),
+                "source": _TEXT,
+                "via": _TEXT,
+            }
+        )
+    ),
     "entities": pa.list_(
         pa.struct({"start": _COUNT, "end": _COUNT, "text": _TEXT, "article": _TEXT})
     ),

@@ -6,7 +6,7 @@ import msgspec
 
 from topicwalk.errors import PackError
 
-FORMAT = 1
+FORMAT = 2  # Format 1 is the same without word vectors.
 FILE = "manifest.json"
 
 

@@ -83,6 +83,10 @@ class Names(Strings):
             return [found for found in self._with_key(key) if self[found] == title]
         return sorted(self._with_key(key), key=lambda found: self[found] != title)
 
+    def holds(self, keys: np.ndarray) -> np.ndarray:
+        """Whether each is the key of a title."""
+        return self.keys.searchsorted(keys, "right") > self.keys.searchsorted(keys)
+
     def find(self, title: str) -> int:
         """The id of the title as spelled, else of one `alike`, else -1."""
         return next(iter(self.alike(title)), -1)

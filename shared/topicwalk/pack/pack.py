@@ -9,6 +9,7 @@ from topicwalk.pack.arrays import Arrays
 from topicwalk.pack.graph import Graph
 from topicwalk.pack.manifest import read_manifest
 from topicwalk.pack.names import Names
+from topicwalk.pack.vectors import WordVectors
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import Alphabet
 from topicwalk.text.index import KeyIndex
@@ -16,7 +17,7 @@ from topicwalk.text.lexicon import Lexicon
 
 # The flags of a phrase, above the lexicon's own.
 WORD = 4  # In the vocabulary, so its id is a word's id too.
-TELLING = 8  # A word with categories.
+TELLING = 8  # A word with categories or a vector.
 ORDINARY = 16  # Usually written in lower case.
 CLOSED = 32  # Takes the sign that follows it, as "U.S." does.
 LINKABLE = 256  # Shifted left by a case: it can be a link when written so.
@@ -68,6 +69,7 @@ class Pack:
         table = KeyIndex(arrays["lexicon.table.slots"], arrays["lexicon.table.keys"])
         self.lexicon = Lexicon(table, arrays["lexicon.flags"])
         self.words = arrays.csr("words")
+        self.vectors = WordVectors.load(arrays)
         # The articles that a phrase may mean, and for each case the chance of a link to each.
         self.candidates = arrays.csr("candidates")
         self.chances = arrays["chances"]

@@ -10,8 +10,10 @@ from pathlib import Path
 from topicwalk import __version__
 from topicwalk.errors import PackError
 from topicwalk.options import STARTER
+from topicwalk.pack import vectors
 from topicwalk.pack.folders import pack_folder
 from topicwalk.pack.pack import Pack
+from topicwalk.pack.vectors import VectorTable
 from topicwalk.starter import about
 
 TABLES = Path(about.__file__).with_name("tables")
@@ -23,11 +25,11 @@ def open_starter() -> Pack:
 
 
 def _recipe() -> str:
-    """Changes whenever a new compilation could differ. A gzip file ends in its own checksum."""
+    """Changes whenever a new compilation could differ. The tables end in their checksums."""
     digest = hashlib.sha256(f"{__version__} {unicodedata.unidata_version}".encode())
-    for path in sorted(TABLES.glob("*.tsv.gz")):
+    for path in sorted(TABLES.glob("*z")):
         with path.open("rb") as table:
-            table.seek(-8, os.SEEK_END)
+            table.seek(-512, os.SEEK_END)
             digest.update(table.read())
     return digest.hexdigest()[:16]
 
@@ -41,11 +43,17 @@ def _compiled(recipe: str) -> Pack | None:
 
 
 def _compile(recipe: str) -> Pack:
-    from topicwalk.pack.writing import Origin, building, write_pack
+    from topicwalk.pack.writing import building
 
     with building(STARTER) as folder:
         if pack := _compiled(recipe):  # Another process was first.
             return pack
         logging.getLogger(__name__).info("Compiling the starter pack. This happens only once.")
-        origin = Origin("en", about.SOURCE, "", list(about.NOTES), recipe)
-        return write_pack(TABLES, folder, origin, root=about.ROOT)
+        return compile_tables(TABLES, folder, recipe)
+
+
+def compile_tables(tables: Path, folder: Path, recipe: str = "") -> Pack:
+    from topicwalk.pack.writing import Origin, write_pack
+
+    origin = Origin("en", about.SOURCE, "", list(about.NOTES), recipe)
+    return write_pack(tables, folder, origin, about.ROOT, VectorTable.load(tables / vectors.FILE))

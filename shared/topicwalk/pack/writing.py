@@ -16,6 +16,7 @@ from topicwalk.pack.folders import pack_folder
 from topicwalk.pack.pack import Pack
 from topicwalk.pack.steps.compiler import Compiler
 from topicwalk.pack.tables import Tables
+from topicwalk.pack.vectors import VectorTable
 
 Progress = Callable[[str], None]
 
@@ -45,7 +46,7 @@ def write_pack(
     folder: Path,
     origin: Origin,
     root: str | None = None,
-    starter: Pack | None = None,
+    vocabulary: Pack | VectorTable | None = None,
     min_reach: float = 0.0,
     progress: Progress | None = None,
 ) -> Pack:
@@ -53,7 +54,7 @@ def write_pack(
     try:
         with draft.open("wb") as file:
             writer = ArrayWriter(file)
-            compiler = Compiler(Tables(tables), writer, origin.language, starter, progress)
+            compiler = Compiler(Tables(tables), writer, origin.language, vocabulary, progress)
             facts = compiler.run(root, min_reach)
             content_id = hashlib.sha256(f"{writer.finish()} {origin.language}".encode())
         described = manifest.Manifest(

@@ -21,6 +21,7 @@ HAS_LOWER = 64
 WORDLIKE = 128  # More than a number or one letter of an alphabet.
 LONG = 256  # Four characters or more.
 BEFORE_CLOSER = 512  # Followed by a sign that can end a name, as in "U.S." or "Yahoo!".
+COMPOUND = 1024  # It may be several words: a hashtag, or mixed in case or with digits.
 
 _BEFORE = GAP | OPENS_SENTENCE | OPENS_LINE
 _BASE = np.uint64(kind.BASE)
@@ -42,7 +43,8 @@ class Tokens(NamedTuple):
 
     @staticmethod
     def room_for(texts: Strings) -> "Tokens":
-        size = most_tokens(int(texts.lengths().max(initial=0)))
+        """With a token for each byte, which leaves room for the pieces of compounds."""
+        size = int(texts.lengths().max(initial=0)) + 2
         return Tokens(
             np.empty(size, np.uint64),
             np.empty(size, np.int16),
@@ -127,6 +129,8 @@ def _letter_shape(first: int, rest: int, length: int) -> int:
         | HAS_LOWER * (both & kind.LOWER != 0)
         | WORDLIKE * wordlike
         | LONG * (length > 3)
+        | COMPOUND * ((rest & kind.UPPER != 0) & (both & kind.LOWER != 0))
+        | COMPOUND * ((both & kind.DIGIT != 0) & (both != kind.DIGIT))
     )
 
 
@@ -145,7 +149,7 @@ def tokenize_into(
         if code >= 0x80:
             code, size = _decode(data, at, end)
         first = _item(kinds, code)
-        begin = at - skew
+        begin, hashtag = at - skew, at > start and _item(data, at - 1) == 0x23
         at += size
         skew += size - 1
         if not first & (kind.LETTER | kind.SOLO):
@@ -168,7 +172,7 @@ def tokenize_into(
             at += size
             skew += size - 1
 
-        shape = _gap_shape(between, newlines)
+        shape = _gap_shape(between, newlines) | COMPOUND * hashtag
         if at < end and code != 0x20:
             if code == 0x2E or code == 0x29 or code == 0x21:
                 shape |= BEFORE_CLOSER

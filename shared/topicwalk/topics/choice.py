@@ -1,5 +1,7 @@
 """Which topics a set of options asks for."""
 
+import re
+
 from topicwalk.errors import TopicError
 from topicwalk.options import MAX_TOPICS, Options
 from topicwalk.pack import Pack
@@ -8,6 +10,12 @@ from topicwalk.topics.resolve import named_categories
 from topicwalk.topics.sets import DEFAULT, SETS, THESIS
 
 _FEWEST_DEFAULT_TOPICS = 5
+_OTHER = re.compile(
+    r"(?:\W*(?:(?:all )?others?|misc(?:ellaneous)?|general|various|none(?: of (?:the above|these))?"
+    r"|n/a|unknown|uncategori[sz]ed|unclassified|(?:any|every|some)thing else|off.?topic"
+    r"|out.of.scope)(?: topics?)?\b)+\W*",
+    re.IGNORECASE,
+)
 
 
 def chosen_topics(options: Options, pack: Pack) -> TopicList:
@@ -18,6 +26,9 @@ def chosen_topics(options: Options, pack: Pack) -> TopicList:
     chosen = parse_topics(content, list(options.topic))
     if not chosen.topics:
         raise TopicError("the list of topics is empty")
+    for topic in chosen.topics:
+        if topic.other is None and _OTHER.fullmatch(topic.name.replace("_", " ")):
+            topic.other = not topic.include.entries() and not pack.graph.find(topic.name)
     return chosen
 
 

@@ -10,6 +10,8 @@ from topicwalk.options import MAX_TOPICS
 FORMAT = 1
 MAX_ENTRIES = 100_000
 MAX_NAME_LENGTH = 300
+MAX_DESCRIPTION_LENGTH = 2_000
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False, "none": None, "": None}
 
 
 class Members(msgspec.Struct, forbid_unknown_fields=True):
@@ -22,12 +24,20 @@ class Members(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Definition(msgspec.Struct):
-    """`optional` marks a built-in topic, of whose categories a pack may lack some or all."""
+    """`optional` marks a built-in topic, of whose categories a pack may lack some or all.
+
+    `other` marks one that takes what fits nothing else. If it is None, the name decides.
+    """
 
     name: str
     include: Members = msgspec.field(default_factory=Members)
     exclude: Members = msgspec.field(default_factory=Members)
     optional: bool = False
+    description: str = ""
+    other: bool | None = None
+
+    def is_name_alone(self) -> bool:
+        return not (self.description or self.include.entries())
 
 
 class Blocked(msgspec.Struct, forbid_unknown_fields=True):
@@ -38,11 +48,6 @@ class Blocked(msgspec.Struct, forbid_unknown_fields=True):
 class TopicList(msgspec.Struct):
     topics: list[Definition]
     blocked: Blocked = msgspec.field(default_factory=Blocked)
-
-    def keywords(self) -> list[str]:
-        """Every phrase that the annotator must find for these topics."""
-        phrases = [word for t in self.topics for word in (*t.include.keywords, *t.exclude.keywords)]
-        return list(dict.fromkeys(phrases + self.blocked.phrases))
 
 
 def parse_topics(content: Any, more_names: list[str]) -> TopicList:
@@ -65,8 +70,11 @@ def parse_topics(content: Any, more_names: list[str]) -> TopicList:
     room = MAX_ENTRIES - _check_entries(blocked.phrases + blocked.articles)
     for topic in map(_definition, [*items, *more_names]):
         room -= _check_entries([topic.name, *topic.include.entries(), *topic.exclude.entries()])
+        room -= len(topic.description.split())
         if room < 0:
-            raise TopicError(f"the topics list more than {MAX_ENTRIES:,} names and keywords")
+            raise TopicError(
+                f"the topics have more than {MAX_ENTRIES:,} names, keywords and descriptive words"
+            )
         if topics.setdefault(topic.name, topic) != topic:
             raise TopicError(f"the topic {topic.name!r} is defined twice, in different ways")
     return TopicList(list(topics.values()), blocked)
@@ -86,15 +94,28 @@ def _definition(item: Any) -> Definition:
         raise TopicError("each topic must be a name, or a mapping that has a name")
     if not isinstance(name, str):
         raise TopicError("a topic's name must be text")
-    if body and not isinstance(body, dict):
+    if body and not isinstance(body, dict | str):
         raise TopicError(f"topic {name!r}: put its list under categories, articles or keywords")
-    body = _lowered(body or {})
+    body = {"description": body} if isinstance(body, str) else _lowered(body or {})
+    description = _description(name, body.pop("description", None) or "")
+    if (other := str(body.pop("other", "")).lower()) not in _TRUTHS:
+        raise TopicError(f"topic {name!r}: other must be true or false")
     exclude = _convert(body.pop("exclude", None), Members, f"topic {name!r}, exclude")
     nested = _convert(body.pop("include", None), Members, f"topic {name!r}, include")
     include = _convert(body, Members, f"topic {name!r}")
     for field in Members.__struct_fields__:
         getattr(include, field).extend(getattr(nested, field))
-    return Definition(name, include, exclude)
+    if _TRUTHS[other] and (include.entries() or exclude.entries()):
+        raise TopicError(f"topic {name!r} takes what fits nothing else, so it can list nothing")
+    return Definition(name, include, exclude, description=description, other=_TRUTHS[other])
+
+
+def _description(name: str, text: Any) -> str:
+    if not isinstance(text, str) or len(text) > MAX_DESCRIPTION_LENGTH:
+        raise TopicError(
+            f"topic {name!r}: a description is text of up to {MAX_DESCRIPTION_LENGTH:,} characters"
+        )
+    return text.strip()
 
 
 def _convert(value: Any, kind: type[Any], place: str) -> Any:

@@ -1,23 +1,35 @@
 """The part of a topic model that the annotator needs: phrases to find, and what to block."""
 
+from itertools import compress
+
 from topicwalk.errors import TopicError
 from topicwalk.pack import Pack
 from topicwalk.strings import Strings
 from topicwalk.text.lexicon import MAX_PHRASE_TOKENS, lexicon_of, tokenize
+from topicwalk.text.markup import without_markup
 from topicwalk.topics.definitions import TopicList
+from topicwalk.topics.wording import wording_of
 
 
 class Keywords:
-    """`ids` has each phrase's id in `lexicon`. Spellings that match the same text share one."""
+    """`ids` has each phrase's id in `lexicon`. Spellings that match the same text share one.
+
+    `in_markup` are the ids of those that are themselves an address or a tag.
+    """
 
     def __init__(self, topics: TopicList, pack: Pack) -> None:
-        phrases = topics.keywords()
-        column = Strings.from_list(phrases)
-        for phrase, length in zip(phrases, tokenize(column, pack.alphabet).lengths, strict=True):
+        given = [word for t in topics.topics for word in (*t.include.keywords, *t.exclude.keywords)]
+        given += topics.blocked.phrases
+        column = Strings.from_list(given)
+        for phrase, length in zip(given, tokenize(column, pack.alphabet).lengths, strict=True):
             if not 0 < length <= MAX_PHRASE_TOKENS:
                 raise TopicError(f"the phrase {phrase!r} must have 1 to {MAX_PHRASE_TOKENS} words")
-        self.lexicon, ids = lexicon_of(column, pack.alphabet)
+        self.wordings = [wording_of(topic, pack) for topic in topics.topics]
+        phrases = [*given, *(phrase for each in self.wordings for phrase in each.phrases())]
+        self.lexicon, ids = lexicon_of(Strings.from_list(phrases), pack.alphabet)
         self.ids: dict[str, int] = dict(zip(phrases, ids.tolist(), strict=True))
+        blanked = map(str.__ne__, given, without_markup(column))
+        self.in_markup = [self.ids[phrase] for phrase in compress(given, blanked)]
         self.blocked_articles = find_articles(topics.blocked.articles, pack)
         self.blocked_keywords = [self.ids[phrase] for phrase in topics.blocked.phrases]
 

@@ -1,53 +1,65 @@
-"""From a topic's name to the categories and nodes that stand for it."""
+"""From a topic's name to the categories that stand for it."""
 
-import math
 import re
 from dataclasses import dataclass, field
+from itertools import compress
+
+import numpy as np
 
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
-from topicwalk.pack.pack import WORD
 from topicwalk.strings import Strings
-from topicwalk.text.lexicon import find_all, tokenize
+from topicwalk.text.lexicon import tokenize
 from topicwalk.titles import category_title
-
-_LIST_SEPARATOR = re.compile(r"\s*(?:,|/|&|\band\b|\bor\b)\s*", re.IGNORECASE)
-_WEAKEST_SEED = 0.2
-_MOST_SEEDS = 8
-_ARTICLE_SEED = 0.8  # An article's categories are wider than the article.
-_SEED_CONTRAST = 1.5  # A seed brings all that is below it, so doubtful ones must fade.
-_AGREEMENT = 8.0  # For a category that every word of a name points to.
-_BREADTH = 0.2  # A name of several words seldom means a category with many subcategories.
-_LONGEST_RUN = 4
-_USUAL_WEIGHT = 0.5
-# In "Finance news" or "Questions about dogs", these name the kind of text and not its subject.
-_KINDS_OF_TEXT = re.compile(
-    r"\b(?:news|topics?|questions?|issues?|problems?|stories|articles|posts|discussions?|tips"
-    r"|terms|advice|stuff|content|related|general|enquiry|enquiries|inquiry|inquiries)\b",
-    re.IGNORECASE,
+from topicwalk.topics.subjects import Seeds, confirmed, first_subject, joined, word_seeds
+from topicwalk.topics.vocabulary import (
+    directions,
+    find_words,
+    has_vector,
+    is_function_word,
+    longest_terms,
+    plain_name,
+    single_terms,
 )
-_JOINTS = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")  # As in real_estate and RealEstate.
+from topicwalk.topics.wording import KIND_OF_TEXT, LIST_SEPARATOR
+
+# Fitted by `python -m recipe.fit scores`.
+ARTICLE_SEED = 0.8  # An article's categories are wider than the article.
+
+# Between these likenesses to a category's name, a name goes from a part of it to a synonym.
+_NARROWER, _SYNONYM = 0.45, 0.65
+_USUAL_WEIGHT = 0.5
 
 
 @dataclass
 class Meaning:
-    """`seeds` are categories, each with how far it belongs. The nodes count for it outright.
+    """`seeds` are categories, each with how far it belongs.
 
-    `steps` tells people how the name was understood.
+    Those in `whole` are the topic, and the others only the subject that it lies in. `coverage` is
+    how much of its seeds the topic is, from 0 to 1. `steps` tells people how it was understood.
     """
 
-    seeds: dict[int, float] = field(default_factory=dict)
+    seeds: Seeds = field(default_factory=dict)
     steps: list[str] = field(default_factory=list)
+    whole: set[int] = field(default_factory=set)
+    coverage: float = 0.0
     articles: list[int] = field(default_factory=list)
-    words: list[int] = field(default_factory=list)
-    keywords: list[int] = field(default_factory=list)
+    parts: int = 1  # Of a name that is a list of subjects.
 
-    def add(self, other: "Meaning", scale: float = 1.0) -> None:
+    @staticmethod
+    def of_categories(graph: Graph, categories: list[int]) -> "Meaning":
+        steps = [f"category {graph.name(category)}" for category in categories[:1]]
+        return Meaning(dict.fromkeys(categories, 1.0), steps, set(categories), 1.0)
+
+    def add(self, other: "Meaning") -> None:
+        """A topic with one narrow part covers no more than that part does."""
+        if other.seeds:
+            self.coverage = min(self.coverage, other.coverage) if self.seeds else other.coverage
         for category, weight in other.seeds.items():
-            self.seeds[category] = max(self.seeds.get(category, 0), weight * scale)
+            self.seeds[category] = max(self.seeds.get(category, 0), weight)
+        self.whole |= other.whole
+        self.parts = max(self.parts, other.parts)
         self.articles += other.articles
-        self.words += other.words
-        self.keywords += other.keywords
         self.steps += other.steps
 
 
@@ -68,23 +80,35 @@ def named_categories(pack: Pack, graph: Graph, name: str) -> list[int]:
 
 
 def as_category(pack: Pack, graph: Graph, name: str) -> Meaning | None:
-    for spelling in _spellings(name.strip()):
+    """The starter's aliases include parts of a subject, such as "Drupal" and "Knitting"."""
+    spellings = _spellings(name.strip())
+    keys = tokenize(Strings.from_list(map(category_title, spellings)), pack.alphabet).keys
+    likely = graph.own.holds(keys) | graph.inherited.holds(keys) | pack.aliases.holds(keys)
+    for spelling in spellings if graph.outside or ":" in name else compress(spellings, likely):
         if found := named_categories(pack, graph, spelling):
-            return Meaning(dict.fromkeys(found, 1.0), [f"category {graph.name(found[0])}"])
+            meaning = Meaning.of_categories(graph, found)
+            of_starter = all(first_subject(pack) <= each < pack.graph.size for each in found)
+            if of_starter and not graph.find(spelling) and not LIST_SEPARATOR.search(name):
+                _set_coverage(meaning, pack, graph, name, unknown=1.0)
+            return meaning
     return None
 
 
-def resolve_name(pack: Pack, graph: Graph, name: str) -> Meaning | None:
-    """Try a category or alias, then an article or word, then the name's parts."""
+def resolve_name(pack: Pack, graph: Graph, name: str) -> Meaning:
+    """Try a category or alias, then a list, an article or word, and last the name's words."""
     meaning = as_category(pack, graph, name)
     if not meaning:
         return _by_parts(pack, graph, name)
     if len(graph.inherited) and not any(map(graph.is_inherited, meaning.seeds)):
         # Words reach only the inherited graph, so the name must be found there too.
-        seeds = (_by_parts(pack, graph, name) or Meaning()).seeds
-        meaning.add(Meaning({c: 0.99 * w for c, w in seeds.items() if graph.is_inherited(c)}))
-    if not any(map(graph.find, _spellings(name.strip()))) and (word := _word(pack, name)) >= 0:
-        meaning.words.append(word)  # It tells two aliases of a category apart.
+        twin = _by_parts(pack, graph, name)
+        seeds = {c: 0.99 * weight for c, weight in twin.seeds.items() if graph.is_inherited(c)}
+        meaning.add(Meaning(seeds, [], twin.whole & set(seeds), twin.coverage))
+    elif not any(map(graph.find, _spellings(name.strip()))):  # An alias may be of only one part.
+        parts = _parts(name)
+        for part in filter(None, (as_category(pack, graph, part) for part in parts if parts[1:])):
+            meaning.add(part)
+        meaning.parts = min(len(parts), len(set(meaning.steps)))
     return meaning
 
 
@@ -96,97 +120,80 @@ def _spellings(name: str) -> list[str]:
     )
 
 
-def _by_parts(pack: Pack, graph: Graph, name: str) -> Meaning | None:
-    parts = [part for part in _LIST_SEPARATOR.split(name.replace("_", " ")) if part]
-    if len(parts) > 1:
-        meanings = [resolve_name(pack, graph, part) for part in parts]
-        if all(meanings):
-            whole = Meaning()
-            for meaning in filter(None, meanings):
-                whole.add(meaning)
-            return whole
-    if found := _as_phrase(pack, name):
+def _parts(name: str) -> list[str]:
+    return [part for part in LIST_SEPARATOR.split(name.replace("_", " ")) if part]
+
+
+def _by_parts(pack: Pack, graph: Graph, name: str) -> Meaning:
+    parts = _parts(name)
+    meanings = [resolve_name(pack, graph, part) for part in parts if parts[1:]]
+    broad = [bool(meaning.whole) for meaning in meanings]
+    if not (broad and all(broad)) and (found := _as_phrase(pack, graph, name)):
         return found
-    for plainer in (_JOINTS.sub(" ", name), " ".join(_KINDS_OF_TEXT.sub("", name).split())):
-        if plainer and plainer != name and (found := resolve_name(pack, graph, plainer)):
+    if any(broad) or (broad and " " not in "".join(parts)):  # "Lost or stolen card" is no list.
+        whole = Meaning(parts=len(parts))
+        for meaning in meanings:
+            whole.add(meaning)
+        return whole
+    for plainer in (plain_name(pack, name), KIND_OF_TEXT.sub("", name).strip()):
+        if plainer and plainer != name and (found := resolve_name(pack, graph, plainer)).seeds:
             return found
     return _by_words(pack, graph, name)
 
 
-def _word(pack: Pack, phrase: str) -> int:
-    found = int(
-        find_all(pack.lexicon, tokenize(Strings.from_list([phrase]), pack.alphabet).keys)[0]
-    )
-    return found if found >= 0 and pack.lexicon.flags[found] & WORD else -1
-
-
-def _as_phrase(pack: Pack, name: str) -> Meaning | None:
-    meaning = Meaning()
-    article, word = pack.find_article(name.strip()), _word(pack, name)
+def _phrase_seeds(pack: Pack, phrase: str, word: int) -> Meaning:
+    """All that an article or word of this name may mean, however faintly."""
+    meaning, article = Meaning(), pack.find_article(phrase.strip())
     if article >= 0 and len(members := pack.memberships.row(article)):
-        seeds = dict.fromkeys(members[~pack.maintenance[members]].tolist(), _ARTICLE_SEED)
+        seeds = dict.fromkeys(members[~pack.maintenance[members]].tolist(), ARTICLE_SEED)
         meaning.add(Meaning(seeds, [f"article {pack.articles[article]}"], articles=[article]))
-    if weights := _word_weights(pack, word):
-        meaning.add(Meaning(_strongest(weights), [f"word {name}"], words=[word]))
-    return meaning if meaning.steps else None
+    if seeds := word_seeds(pack, word):
+        meaning.add(Meaning(seeds, [f"word {phrase}"]))
+    return meaning
 
 
-def _word_weights(pack: Pack, word: int) -> dict[int, float]:
-    if word < 0:
-        return {}
-    categories, weights = pack.words.row(word), pack.words.row_weights(word)
-    return dict(zip(categories.tolist(), weights.tolist(), strict=True))
-
-
-def _by_words(pack: Pack, graph: Graph, name: str) -> Meaning | None:
-    """Join what the longest known runs of words mean. One unknown word fails the name."""
-    tokenized = tokenize(Strings.from_list([name]), pack.alphabet)
-    starts, ends = tokenized.token_starts.tolist(), tokenized.token_ends.tolist()
-    parts, first = [], 0
-    while first < len(starts):
-        for last in range(min(first + _LONGEST_RUN, len(starts)) - 1, first - 1, -1):
-            run = name[starts[first] : ends[last]]
-            if part := _part(pack, graph, run):
-                parts.append(part)
-                break
-        else:
-            if _word(pack, run) < 0:
-                return None
-        first = last + 1
-    seeds = _strongest(_joined(graph, parts))
-    steps = [step for meaning, _ in parts for step in meaning.steps]
-    return Meaning(seeds, steps) if seeds else None
-
-
-def _part(pack: Pack, graph: Graph, run: str) -> tuple[Meaning, float] | None:
-    """All that a part of a name may mean, however faintly, and how telling the part is."""
-    word = _word(pack, run)
-    weights = _word_weights(pack, word)
-    if word >= 0 and not weights:
-        return None  # A silent word, such as "of" or "it".
-    meaning = as_category(pack, graph, run) or _as_phrase(pack, run)
-    if not meaning and word < 0 and run.endswith("ing"):
-        meaning = _as_phrase(pack, run.removesuffix("ing"))
-    if not meaning:
+def _as_phrase(pack: Pack, graph: Graph, name: str) -> Meaning | None:
+    (word,) = find_words(pack, [name])
+    meaning = _phrase_seeds(pack, name, word)
+    if not meaning.steps:
         return None
-    meaning.add(Meaning(weights), 1 / max(weights.values(), default=1))
-    return meaning, sum(weights.values()) or _USUAL_WEIGHT
+    singles = [term.word for term in single_terms(pack, name) if not is_function_word(pack, term)]
+    is_sum = has_vector(pack, word) and not pack.vectors.spellings[word]
+    found = confirmed(pack, meaning.seeds, [word], singles if is_sum else [])
+    meaning.seeds = found or _phrase_seeds(pack, name, -1).seeds
+    if meaning.seeds and len(singles) == 1:
+        _set_coverage(meaning, pack, graph, name, unknown=0.0)
+    return meaning
 
 
-def _joined(graph: Graph, parts: list[tuple[Meaning, float]]) -> dict[int, float]:
-    """In "Bitcoin mining" the rarer word counts more, and what both can mean counts most."""
-    loudest = max((say for _, say in parts), default=1)
-    scores = {}
-    for category in {category for meaning, _ in parts for category in meaning.seeds}:
-        weights = [meaning.seeds.get(category, 0) for meaning, _ in parts]
-        alone = sum(w * say / loudest for w, (_, say) in zip(weights, parts, strict=True))
-        shared = math.prod(weights) ** (1 / len(parts))
-        breadth = (1 + len(graph.children.row(category))) ** (_BREADTH * (len(parts) > 1))
-        scores[category] = (alone + _AGREEMENT * shared) / breadth
-    return scores
+def _by_words(pack: Pack, graph: Graph, name: str) -> Meaning:
+    """Join what the longest known runs of words mean."""
+    terms = longest_terms(pack, name, single_terms(pack, name))
+    parts, steps, words = [], [], []
+    for term in (term for term in terms if not is_function_word(pack, term)):
+        meaning = as_category(pack, graph, term.text) or _phrase_seeds(pack, term.text, term.word)
+        meaning.add(Meaning(word_seeds(pack, term.word)))
+        if meaning.seeds:
+            weight = float(pack.words.row_weights(term.word).sum()) if term.word >= 0 else 0
+            parts.append((meaning.seeds, weight or _USUAL_WEIGHT))
+            steps += meaning.steps
+            words.append(term.word)
+    return Meaning(confirmed(pack, joined(graph, parts), words, words), steps)
 
 
-def _strongest(seeds: dict[int, float]) -> dict[int, float]:
-    best = sorted(seeds, key=lambda category: (-seeds[category], category))[:_MOST_SEEDS]
-    scaled = {category: (seeds[category] / seeds[best[0]]) ** _SEED_CONTRAST for category in best}
-    return {category: weight for category, weight in scaled.items() if weight >= _WEAKEST_SEED}
+def _set_coverage(meaning: Meaning, pack: Pack, graph: Graph, name: str, unknown: float) -> None:
+    """By whether the name redirects to its strongest seed's, or else by how alike the two are."""
+    best = max(meaning.seeds, key=meaning.seeds.__getitem__)
+    title = graph.name(best).partition(" (")[0]
+    own, whole, head = directions(pack, [name, title, title.split()[-1]])  # "Soccer" is football.
+    likeness = np.interp(
+        max(own @ whole, own @ head * (" " not in name)), [_NARROWER, _SYNONYM], [0, 1]
+    )
+    meaning.coverage = float(likeness) if own.any() and whole.any() else unknown
+    if (article := pack.find_article(name)) >= 0 and title in _spellings(pack.articles[article]):
+        meaning.coverage = 1.0
+    meaning.whole = {*meaning.whole, best} if meaning.coverage > 0.5 else set()
+    if meaning.whole:
+        above = graph.parents.row(best)
+        for wider in {*above.tolist(), *graph.parents.take(above).targets.tolist()} - {best}:
+            meaning.seeds.pop(wider, None)

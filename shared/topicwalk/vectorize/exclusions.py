@@ -7,7 +7,13 @@ import numpy as np
 from topicwalk.annotate.spans import Cover
 from topicwalk.batch import KINDS, Categorized, Kind
 from topicwalk.csr import Csr, offsets_of
+from topicwalk.pack import Pack
+from topicwalk.pack.graph import Graph
+from topicwalk.sparse import distinct
 from topicwalk.topics.resolved import ResolvedTopic
+from topicwalk.vectorize.membership import cut_out
+
+_CUT_SHARE = 0.25  # A word that lies so far in the excluded categories is excluded too.
 
 
 class Vetoes(NamedTuple):
@@ -23,20 +29,37 @@ class Vetoes(NamedTuple):
 
 
 class Exclusions:
-    def __init__(self, topics: list[ResolvedTopic]) -> None:
-        excluded = enumerate(topic.exclude for topic in topics)
-        self._phrases = {at: each for at, each in excluded if each.articles or each.keywords}
+    """What lies inside an excluded phrase or article, and the words of excluded categories."""
+
+    def __init__(self, pack: Pack, graph: Graph, topics: list[ResolvedTopic]) -> None:
+        self._words = pack.words
+        self._phrases = {
+            at: (topic.exclude.articles, topic.excluded_keywords)
+            for at, topic in enumerate(topics)
+            if topic.exclude.articles or topic.excluded_keywords
+        }
+        # The graph leaves those categories out by itself, but the vectors know nothing of them.
+        cutting = [at for at, t in enumerate(topics) if t.exclude.seeds and t.direction.any()]
+        self._cut = dict(zip(cutting, cut_out(graph, [topics[at] for at in cutting]), strict=True))
 
     def vetoes(self, batch: Categorized) -> Vetoes | None:
-        if not self._phrases:
+        if not (self._phrases or self._cut):
             return None
         mentions, articles, keywords = batch.mentions, batch.ids("articles"), batch.ids("keywords")
         parts: dict[Kind, list[np.ndarray]] = {kind: [np.empty(0, np.int64)] for kind in KINDS}
         for topic, excluded in self._phrases.items():
-            marks = np.isin(articles, excluded.articles), np.isin(keywords, excluded.keywords)
-            if cover := Cover(mentions, *marks):
+            if cover := Cover(
+                mentions, np.isin(articles, excluded[0]), np.isin(keywords, excluded[1])
+            ):
                 for kind in KINDS:
                     parts[kind].append(_packed(np.flatnonzero(cover.holds(mentions[kind])), topic))
+        if self._cut:
+            words, places = distinct(batch.ids("words"))
+            categories = self._words.take(words)
+            least = _CUT_SHARE * categories.sums()
+            for topic, cut in self._cut.items():
+                inside = categories.where(np.isin(categories.targets, cut)).sums() > least
+                parts["words"].append(_packed(np.flatnonzero(inside[places]), topic))
         pairs = {kind: np.concatenate(parts[kind]) for kind in KINDS}
         places = [
             _packed(mentions[kind].nodes.sources()[pairs[kind] >> 32], pairs[kind] & 0xFFFFFFFF)

@@ -13,7 +13,7 @@ from topicwalk.sparse import grouped
 from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.vectorize.walk import Members, Walker
 
-DECAY = 0.9
+DECAY = 0.9  # Not fitted: the starter is shallow, and a real Wikipedia is twenty levels deep.
 WEAKEST = 0.1
 _CUT_OUT = 0.3  # A category that belongs this far to the excluded ones is no part of the topic.
 
@@ -28,9 +28,21 @@ def memberships(graph: Graph, topics: list[ResolvedTopic]) -> tuple[np.ndarray, 
     return offsets, columns[order], values[order], vias[order]
 
 
+def cut_out(graph: Graph, topics: list[ResolvedTopic]) -> list[np.ndarray]:
+    """The categories that each topic excludes."""
+    if not topics:
+        return []
+    walker = Walker(graph, DECAY, WEAKEST)
+    return [_cut_out(walker, topic) for topic in topics]
+
+
 def _members(walker: Walker, topic: ResolvedTopic) -> Members:
+    return walker.walk(topic.include.seeds, closed=_cut_out(walker, topic))
+
+
+def _cut_out(walker: Walker, topic: ResolvedTopic) -> np.ndarray:
     """A category that the topic names stays in, even below an excluded one."""
     included, excluded = topic.include.seeds, topic.exclude.seeds
     named = [seed for seed, weight in included.items() if weight == 1 and seed not in excluded]
     unwanted = walker.walk(excluded, closed=named)
-    return walker.walk(included, closed=unwanted.categories[unwanted.values >= _CUT_OUT])
+    return unwanted.categories[unwanted.values >= _CUT_OUT]

@@ -1,19 +1,29 @@
 """The topic model: all that the method `weighted` knows before it sees a document."""
 
-from topicwalk.batch import KINDS
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
 from topicwalk.topics.resolved import ResolvedTopic
+from topicwalk.topics.wording import KEYWORD
 from topicwalk.vectorize.evidence.graph import ArticleGraph, Memberships, WordGraph
 from topicwalk.vectorize.evidence.own_words import OwnWords
 from topicwalk.vectorize.evidence.source import Source
+from topicwalk.vectorize.evidence.vectors import Vectors
 from topicwalk.vectorize.exclusions import Exclusions
+from topicwalk.vectorize.weighting import KEYWORDS, NAME_WORDS, mixture_for
 
 
 class TopicModel:
     def __init__(self, pack: Pack, graph: Graph, topics: list[ResolvedTopic]) -> None:
-        self.names = [topic.name for topic in topics]
+        self.names = names = [topic.name for topic in topics]
         memberships = Memberships(pack, graph, topics)
         self.sources: list[Source] = [WordGraph(pack, memberships), ArticleGraph(memberships)]
-        self.sources += filter(None, (OwnWords(k, topics, memberships.word_factors) for k in KINDS))
-        self.exclusions = Exclusions(topics)
+        if any(topic.direction.any() for topic in topics):
+            self.sources.append(Vectors(pack, topics))
+        if any(exact := [topic.exact for topic in topics]):
+            self.sources.append(OwnWords("keywords", names, exact, KEYWORDS))
+        if any(known := [topic.known for topic in topics]):
+            self.sources.append(OwnWords("keywords", names, known, NAME_WORDS))
+        if any(articles := [dict.fromkeys(topic.include.articles, KEYWORD) for topic in topics]):
+            self.sources.append(OwnWords("articles", names, articles, KEYWORDS))
+        self.exclusions = Exclusions(pack, graph, topics)
+        self.mixture = mixture_for(topics, memberships.word_factors[1])

@@ -16,7 +16,7 @@ from topicwalk.pack.graph import Graph
 from topicwalk.sparse import added, best, grouped, product, shares
 from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.vectorize.evidence.source import TableCredit
-from topicwalk.vectorize.scorer import Contribution, Measure, Ranking, Reason, for_pairs, path_to
+from topicwalk.vectorize.scorer import Contribution, Measure, Ranking, Reason, by_path, for_pairs
 from topicwalk.vectorize.tables import walked
 
 _MOST_PATHS = 1e290  # Leaves room to add up any document's.
@@ -65,7 +65,7 @@ class PathsScorer:
         ends = [topic.path_ends(graph) for topic in topics]
         arrays = walked(graph, ("paths", ends, levels), lambda: count_paths(graph, ends, levels))
         self._counts, self._depths, self._lower = Csr(*arrays[:3]), arrays[3], arrays[4]
-        self._topics = len(topics)
+        self._topics, self._wholes = len(topics), [topic.include.whole for topic in topics]
         self.columns = [topic.name for topic in topics] + list(
             map(graph.name, self._lower.tolist())
         )
@@ -121,4 +121,5 @@ class PathsScorer:
             parents = self._graph.parents.row(path[-1]).tolist()
             nearer = (parent for parent in parents if self._depths[parent] == depth - 1)
             path.append(next(parent for parent in nearer if column in self._counts.row(parent)))
-        return Reason(path_to(self.columns[column], list(map(self._graph.name, path))))
+        is_whole = end >= 0 or path[-1] in self._wholes[column]
+        return by_path(self.columns[column], self._graph, path, is_whole)

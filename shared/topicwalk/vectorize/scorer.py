@@ -7,6 +7,8 @@ import numpy as np
 
 from topicwalk.batch import Categorized, Kind
 from topicwalk.csr import Csr
+from topicwalk.pack.graph import Graph
+from topicwalk.results import SourceName
 
 Measure = Literal["score", "relevance"]
 
@@ -23,6 +25,8 @@ class Reason(NamedTuple):
     """Why a mention counts for a topic, in the fields of `results.Evidence`."""
 
     path: tuple[str, ...]
+    source: SourceName
+    via: str | None = None
 
 
 class Contribution(NamedTuple):
@@ -61,7 +65,11 @@ def for_pairs(
     return objects([function(*divmod(pair, 1 << 32)) for pair in pairs.tolist()])[repeats]
 
 
-def path_to(topic: str, categories: list[str]) -> tuple[str, ...]:
-    """A path ends in the topic's name, also where that is not a category's."""
-    same = categories and categories[-1].casefold() == topic.casefold()
-    return tuple(categories if same else [*categories, topic])
+def by_path(topic: str, graph: Graph, path: list[int], is_whole: bool) -> Reason:
+    """A path ends in the topic's name. If its last category is wider than that, there is none."""
+    names = list(map(graph.name, path))
+    if not is_whole:
+        return Reason((topic,), "subject", names[-1])
+    return Reason(
+        tuple(names if names[-1].casefold() == topic.casefold() else [*names, topic]), "graph"
+    )

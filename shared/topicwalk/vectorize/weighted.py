@@ -61,7 +61,7 @@ class WeightedScorer:
 
     def _measured(self, batch: Categorized) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
         for rows, totals in WeighedBatch(self._model, batch).totals():
-            yield rows, *weighting.measures(totals, self._min_relevance)
+            yield rows, *weighting.measures(totals, self._model.mixture, self._min_relevance)
 
     def tables(self, batch: Categorized, measures: Sequence[Measure]) -> list[np.ndarray]:
         tables = [np.empty((len(batch.mentions), len(self.columns)), np.float32) for _ in measures]
@@ -83,14 +83,17 @@ class WeightedScorer:
         parts = np.zeros((weighting.CHANNELS, len(cells.targets)))
         for rows, totals in weighed.totals():
             own = slice(cells.offsets[rows.start], cells.offsets[rows.stop])
-            parts[:, own] = weighting.parts(totals, documents[own] - rows.start, cells.targets[own])
-        parts *= cells.weights / parts.sum(axis=0)
-        items = {source: weighed.itemized(source, cells) for source in weighed.credits}
+            places = documents[own] - rows.start, cells.targets[own]
+            parts[:, own] = weighting.parts(totals, self._model.mixture, *places)
+        items = {s: each.notable(weighed.itemized(s, cells)) for s, each in weighed.credits.items()}
         given = np.zeros_like(parts)
         for source, each in items.items():
             given[source.channel] += each.sums()
+        parts[given == 0] = 0
+        parts *= cells.weights / np.maximum(parts.sum(axis=0), 1e-30)
         contributions = []
         for source, each in items.items():
+            each = each.where(parts[source.channel, each.sources()] > 0)
             owners = each.sources()
             shares = each.weights * parts[source.channel, owners] / given[source.channel, owners]
             reasons = partial(_reasons, source, batch, each.targets, cells.targets[owners])

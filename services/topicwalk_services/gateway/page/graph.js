@@ -42,10 +42,10 @@ export function drawGraph(frame, paths) {
 }
 
 /** A long path keeps its two ends, and one step stands for its middle. */
-function shortened(categories) {
-  const steps = categories.map((name) => ({ label: name, title: name, kind: "category" }));
+function shortened(names) {
+  const steps = names.map((name) => ({ label: name, title: name, kind: "category" }));
   if (steps.length <= MOST_LAYERS) return steps;
-  const middle = categories.slice(MOST_LAYERS - 2, -1);
+  const middle = names.slice(MOST_LAYERS - 2, -1);
   const gap = { label: `${middle.length} more`, title: middle.join(" › "), kind: "gap" };
   return [...steps.slice(0, MOST_LAYERS - 2), gap, steps.at(-1)];
 }
@@ -57,7 +57,7 @@ function growTrees(paths) {
     const { topic } = path;
     const root = { label: topic.name, title: topic.name, kind: "topic" };
     let node = forest;
-    for (const step of [root, ...shortened(path.categories).reverse()]) {
+    for (const step of [root, ...shortened(path.steps).reverse()]) {
       if (!node.children.has(step.title)) {
         const empty = { children: new Map(), paths: [], entering: [] };
         node.children.set(step.title, { ...step, ...empty, topic, depth: node.depth + 1 });

@@ -1,6 +1,7 @@
 // The text with its entities underlined, and each telling phrase in the colour of its topic.
 
 import { el } from "./dom.js";
+import { stepsOf } from "./paths.js";
 import { number } from "./format.js";
 
 const MOST_CHARACTERS = 20_000;
@@ -83,7 +84,9 @@ function render(text, linked, found) {
   };
   const entity = ({ start, end, article }) =>
     el("span.entity", { title: `Article: ${article}` }, text.slice(start, end));
-  const mark = ({ start, end, phrase }) =>
-    fill(el(`mark.${phrase.topic.colour}`, { title: phrase.path.join(" › ") }), start, end, linked);
+  const mark = ({ start, end, phrase }) => {
+    const title = [...stepsOf(phrase), phrase.topic.name].join(" › ");
+    return fill(el(`mark.${phrase.topic.colour}`, { title }), start, end, linked);
+  };
   return fill(new DocumentFragment(), 0, text.length, inOrder([...found, ...inOrder(linked)]));
 }

@@ -6,13 +6,25 @@ import { percent } from "./format.js";
 const MOST_PATHS = 12;
 const WEAKEST = 0.04; // Of the strongest path's share.
 
+const REASONS = {
+  subject: (via) => `shares the subject ${via}`,
+  vectors: (via) => `like “${via}”`,
+  words: () => "a word of the topic",
+};
+
+/** What lies between a phrase and its topic: categories, or another reason. */
+export function stepsOf({ path, source, via }) {
+  return source in REASONS ? [REASONS[source](via)] : path.slice(0, -1);
+}
+
 /** The strongest paths in the order of their topics. A topic's best goes before any other. */
 export function strongestPaths(topics, entities) {
   const articles = new Map(entities.map(({ text, article }) => [text, article]));
   const all = topics.flatMap((topic) =>
-    topic.evidence.slice(0, MOST_PATHS).map(({ text, share, path }, rank) => {
-      const categories = path.slice(0, -1);
-      return { text, share, topic, categories, article: articles.get(text), best: rank === 0 };
+    topic.evidence.slice(0, MOST_PATHS).map((evidence, rank) => {
+      const { text, share } = evidence;
+      const steps = stepsOf(evidence);
+      return { text, share, topic, steps, article: articles.get(text), best: rank === 0 };
     }),
   );
   const floor = topics.length > 1 ? WEAKEST * Math.max(...all.map(({ share }) => share)) : 0;
@@ -34,14 +46,14 @@ export function listPaths(paths) {
   );
 }
 
-function listItem({ text, share, topic, categories, article }) {
+function listItem({ text, share, topic, steps, article }) {
   const telling = article && !text.toLowerCase().startsWith(article.toLowerCase());
-  const steps = [...(telling ? [`article “${article}”`] : []), ...categories, topic.name];
+  const all = [...(telling ? [`article “${article}”`] : []), ...steps, topic.name];
   return el(
     "li",
     {},
     el("mark", {}, el(article ? "bdi.entity" : "bdi", {}, text)),
-    el("span.hint.steps", {}, steps.join("\u00a0› ")),
+    el("span.hint.steps", {}, all.join("\u00a0› ")),
     el("span.hint.value", {}, percent(share)),
   );
 }

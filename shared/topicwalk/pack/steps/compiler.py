@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from topicwalk.csr import Csr
 from topicwalk.errors import PackError
 from topicwalk.pack.arrays import ArrayWriter
 from topicwalk.pack.names import Names
@@ -15,8 +16,10 @@ from topicwalk.pack.steps.pages import Articles, Categories, known_pairs, read_p
 from topicwalk.pack.steps.phrases import article_kinds, gather_phrases
 from topicwalk.pack.steps.roots import choose_root, descend, offer_roots
 from topicwalk.pack.steps.titles import joined
+from topicwalk.pack.steps.vectors import inherited_vectors, listed_vectors
 from topicwalk.pack.steps.words import Words, inherit_words, listed_words, number_words
 from topicwalk.pack.tables import Tables
+from topicwalk.pack.vectors import VectorTable
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import current_alphabet
 from topicwalk.text.lexicon import LexiconBuilder
@@ -33,13 +36,15 @@ class Compiler:
         tables: Tables,
         writer: ArrayWriter,
         language: str,
-        starter: Pack | None,
+        vocabulary: Pack | VectorTable | None,
         progress: Callable[[str], None] | None,
     ) -> None:
+        """`vocabulary` is the starter to inherit from, or for the starter itself its vectors."""
         self._tables = tables
         self._writer = writer
         self._language = language
-        self._starter = starter
+        self._starter = vocabulary if isinstance(vocabulary, Pack) else None
+        self._vectors = vocabulary if isinstance(vocabulary, VectorTable) else None
         self._report = progress or (lambda step: None)
         self._lexicon = LexiconBuilder()
         self._facts: dict[str, Any] = {}
@@ -148,11 +153,24 @@ class Compiler:
             return inherit_words(words, self._starter, self._lexicon, len(categories.names), listed)
         return words
 
+    def _write_vectors(self, words: Csr, size: int) -> np.ndarray:
+        """Returns which words have one."""
+        numbering = self._lexicon.numbering
+        if self._starter:
+            vectors = inherited_vectors(self._starter, numbering, words.size)
+        elif self._vectors:
+            vectors = listed_vectors(self._vectors, self._tables, numbering, words, size)
+        else:
+            return np.zeros(words.size, bool)
+        self._writer.add("vectors", vectors)
+        return vectors.scales > 0
+
     def _write_phrases(
         self, articles: Articles, categories: Categories, words: Words, size: int
     ) -> None:
         table = words.categories.strongest(CATEGORIES_PER_WORD)
         self._writer.add("words", table)
+        telling = (table.lengths() > 0) | self._write_vectors(table, size)
         least = LEAST_MASS if "words" in self._tables else 1  # Words from a few texts are unsure.
         self._write_mass("word_mass", np.bincount(table.targets, table.weights, size), least)
         kinds = article_kinds(articles, categories.names)
@@ -167,6 +185,6 @@ class Compiler:
 
         lexicon = self._lexicon.finish()
         lexicon.flags[: len(candidates.flags)] |= candidates.flags
-        word_flags = WORD | TELLING * (table.lengths() > 0) | ORDINARY * words.ordinary
+        word_flags = WORD | TELLING * telling | ORDINARY * words.ordinary
         lexicon.flags[: table.size] |= word_flags.astype(np.uint16)
         self._writer.add("lexicon", lexicon)

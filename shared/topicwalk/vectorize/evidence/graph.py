@@ -13,7 +13,7 @@ from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.vectorize import membership, weighting
 from topicwalk.vectorize.evidence.row_cache import RowCache
 from topicwalk.vectorize.evidence.source import TableCredit
-from topicwalk.vectorize.scorer import Reason, for_pairs, path_to
+from topicwalk.vectorize.scorer import Reason, by_path, for_pairs
 from topicwalk.vectorize.tables import walked
 
 
@@ -24,6 +24,7 @@ def _credit(
     maintenance: np.ndarray,
     factors: np.ndarray,
     fixed_weight: float,
+    faintest: float,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Nodes by topics, and in a last column each node's weight: its categories', unless fixed."""
     starts, members, parts = categories
@@ -51,7 +52,7 @@ def _credit(
         for at in range(end, met):
             topic = columns[at]
             affinity, sums[topic] = sums[topic] / total, 0
-            if affinity >= weighting.FAINTEST:
+            if affinity >= faintest:
                 given = np.log1p(affinity * factors[0, topic]) * factors[1, topic]
                 columns[end], credit[end] = topic, weight * given
                 end += 1
@@ -88,6 +89,7 @@ class Memberships:
         key = ("weighted", [(topic.include.seeds, topic.exclude.seeds) for topic in topics])
         *table, self._vias, masses = walked(graph, key, lambda: self._walk(pack))
         self.table = Csr(*table)
+        masses = masses / [topic.include.parts for topic in topics]
         self.article_factors, self.word_factors = map(weighting.topic_factors, masses)
         self._reason = functools.lru_cache(200_000)(self._find_reason)
 
@@ -103,7 +105,9 @@ class Memberships:
 
     def credit(self, categories: Csr, factors: np.ndarray, weight: float = 0.0) -> Csr:
         table, maintenance = tuple(self.table), self.graph.maintenance
-        return Csr(*_credit(tuple(categories), table, maintenance, factors, weight))
+        return Csr(
+            *_credit(tuple(categories), table, maintenance, factors, weight, weighting.FAINTEST)
+        )
 
     def reasons(self, categories: Csr, nodes: np.ndarray, topics: np.ndarray) -> np.ndarray:
         pairs, repeats = np.unique(nodes.astype(np.int64) << 32 | topics, return_inverse=True)
@@ -114,10 +118,11 @@ class Memberships:
     def _find_reason(self, category: int, topic: int) -> Reason:
         path = []
         while category >= 0:
-            path.append(self.graph.name(category))
+            path.append(category)
             place = np.searchsorted(self.table.row(category), topic)
             category = int(self._vias[self.table.offsets[category] + place])
-        return Reason(path_to(self._topics[topic].name, path))
+        own = self._topics[topic]
+        return by_path(own.name, self.graph, path, path[-1] in own.include.whole)
 
 
 class ArticleGraph:
@@ -145,12 +150,16 @@ class WordGraph:
     channel = weighting.GRAPH
 
     def __init__(self, pack: Pack, memberships: Memberships) -> None:
-        self._words, self._memberships = pack.words, memberships
+        self._words, self._vectors, self._memberships = pack.words, pack.vectors, memberships
         self._cache = RowCache(pack.words.size, self._rows)
 
     def _rows(self, words: np.ndarray) -> Csr:
         categories = self._memberships.graph.present(self._words.take(words))
-        return self._memberships.credit(categories, self._memberships.word_factors)
+        credit = self._memberships.credit(categories, self._memberships.word_factors)
+        if self._vectors.dimensions:
+            factors = weighting.word_factors(categories.sums(), self._vectors.of(words))
+            credit = credit._replace(weights=credit.weights * factors.repeat(credit.lengths()))
+        return credit
 
     def credit(self, batch: Categorized, mentions: Csr) -> TableCredit:
         table, rows = self._cache.rows(mentions.targets)

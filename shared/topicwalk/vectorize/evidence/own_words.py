@@ -1,35 +1,44 @@
-"""A topic's own words as evidence: the keywords and articles that it names."""
+"""A topic's own words as evidence: those of its name and description, its keywords and articles."""
 
 import numpy as np
 
 from topicwalk.batch import Categorized, Kind
 from topicwalk.csr import Csr, offsets_of
-from topicwalk.topics.resolved import ResolvedTopic
-from topicwalk.vectorize import weighting
 from topicwalk.vectorize.evidence.source import TableCredit
 from topicwalk.vectorize.scorer import Reason, objects
+from topicwalk.vectorize.weighting import NAME_WORDS
 
 
 class OwnWords:
-    channel = weighting.OWN_WORDS
+    """`credits` maps, for each topic, nodes to what a mention gives.
 
-    def __init__(self, kind: Kind, topics: list[ResolvedTopic], factors: np.ndarray) -> None:
-        self.kind = kind
-        pairs = {(n, at) for at, topic in enumerate(topics) for n in getattr(topic.include, kind)}
-        nodes, columns = np.array(sorted(pairs), np.int32).reshape(-1, 2).T
-        named, counts = np.unique(nodes, return_counts=True)
-        self._nodes = np.append(named, np.iinfo(np.int32).max)  # Its empty row is for all others.
-        given = (np.log1p(factors[0]) * factors[1])[columns]
-        self._table = Csr(offsets_of(np.append(counts, 0)), columns.copy(), given)
-        self._reasons = objects([Reason((topic.name,)) for topic in topics])
+    The words of a name count only in a text in which the pack's words were found: in another
+    language, they are other words.
+    """
 
-    def __bool__(self) -> bool:
-        return len(self._table.targets) > 0
+    def __init__(
+        self,
+        kind: Kind,
+        names: list[str],
+        credits: list[dict[int, float]],
+        channel: int,
+    ) -> None:
+        self.kind, self.channel = kind, channel
+        items = sorted((n, at, c) for at, each in enumerate(credits) for n, c in each.items())
+        nodes, topics, given = np.array(items).reshape(-1, 3).T
+        named, counts = np.unique(nodes.astype(np.int32), return_counts=True)
+        # By id from 1. The empty row 0 is for all other nodes, negative ones too.
+        self._rows = np.zeros(named.max() + 3, np.int32)
+        self._rows[named + 1] = np.arange(len(named)) + 1
+        offsets = offsets_of(np.append(0, counts))
+        self._table = Csr(offsets, topics.astype(np.int32), given.astype(np.float32))
+        self._reasons = objects([Reason((name,), "words") for name in names])
 
     def credit(self, batch: Categorized, mentions: Csr) -> TableCredit:
         nodes = batch.ids(self.kind)
-        rows = self._nodes.searchsorted(nodes).astype(np.int32)
-        rows[self._nodes[rows] != nodes] = len(self._nodes) - 1
+        rows = self._rows.take(nodes + 1, mode="clip")
+        if self.channel == NAME_WORDS:
+            rows *= (batch.mentions.words.nodes.lengths() > 0).repeat(mentions.lengths())
         return TableCredit(Csr(mentions.offsets, rows, mentions.weights), self._table)
 
     def reasons(self, batch: Categorized, mentions: np.ndarray, topics: np.ndarray) -> np.ndarray:

@@ -21,6 +21,9 @@ class Credit(Protocol):
     def itemized(self, cells: Csr) -> Csr:
         """For each topic in `cells`, documents by topics: the mentions that give, and how much."""
 
+    def notable(self, items: Csr) -> Csr:
+        """Those of the items that are worth showing. They are all above zero."""
+
 
 class Source(Protocol):
     """It reads one kind of mention. Sources of one `channel` add to the same totals."""
@@ -88,3 +91,6 @@ class TableCredit(NamedTuple):
 
     def itemized(self, cells: Csr) -> Csr:
         return Csr(*_itemized(self.mentions, self.table, Csr(*cells[:2])))
+
+    def notable(self, items: Csr) -> Csr:
+        return items

@@ -1,0 +1,1 @@
+"""Refits the constants of topicwalk and of its recipe on labelled texts."""
