@@ -12,7 +12,7 @@ from topicwalk.articles.answers import Type, Typed
 from topicwalk.articles.types import learned
 from topicwalk.articles.types.doubts import doubtful_labels
 from topicwalk.articles.types.scores import Scores
-from topicwalk.articles.types.vectors import spell_pages, vectorize
+from topicwalk.articles.types.vectors import page_features, vectorize
 from topicwalk.errors import InputError, OptionsError
 
 NEW = [["Stubs", "Cities in Atlantis"], ["2050 births"], ["Live albums", "2050 albums"]]
@@ -158,7 +158,7 @@ def test_margins_equal_a_dense_product(monkeypatch):
     monkeypatch.setattr(learned, "_SMALLEST_WEIGHT", 0.05)  # Leaves full rows and sparse ones.
     rows = [row | {"types": [row["id"]]} for row in typed_rows(8)]
     model = TypeModel.train(rows).learned
-    spelled = spell_pages([row["categories"] for row in rows], model.vocabulary, grow=False)
+    spelled = page_features([row["categories"] for row in rows], model.vocabulary, grow=False)
     vectors = vectorize(spelled, model.rarity)
     dense = vectors.to_scipy(len(model.keys)).toarray()
     assert np.allclose(np.linalg.norm(dense, axis=1), 1)

@@ -48,8 +48,8 @@ def test_a_topics_file_too_long_for_a_url(gateway, corpus, tmp_path):
 
 
 def test_a_refusal_arrives_even_in_the_middle_of_an_upload(gateway):
-    with pytest.raises(GatewayError, match="Musick qq"):
-        gateway.client().upload([bytes(1 << 20)] * 30, "a.txt", {"topic": ["Musick qq"]})
+    with pytest.raises(GatewayError, match="Chemestry"):
+        gateway.client().upload([bytes(1 << 20)] * 30, "a.txt", {"topic": ["Chemestry"]})
 
 
 def test_errors_name_their_remedy(gateway, tmp_path):

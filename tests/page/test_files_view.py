@@ -92,9 +92,9 @@ def test_a_refused_upload_says_why(page):
     page.goto("/#files")
     pick(page, "empty.csv", "")
     expect(page.get_by_role("alert")).to_have_text("empty.csv: The uploaded file is empty")
-    choose_topics(page, "starter", "Qqzxvvkj")
+    choose_topics(page, "starter", "Chemestry")
     pick(page, "refused.csv", TEXTS)
-    expect(page.get_by_role("alert")).to_contain_text(re.compile("refused.csv: .*Qqzxvvkj"))
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("refused.csv: .*Chemestry"))
 
 
 def test_a_waiting_job_is_cancelled(page, gateway_without_workers):

@@ -87,8 +87,8 @@ def test_empty_and_error_states(page):
     expect(page.locator("#answer-state")).to_contain_text("No text yet")
     classify(page, "qqzx vvkj")
     expect(page.locator("#answer-state")).to_contain_text("Nothing here points")
-    choose_topics(page, "starter", "Qqzxvvkj")
-    expect(page.get_by_role("alert")).to_contain_text("Qqzxvvkj")
+    choose_topics(page, "starter", "Chemestry")
+    expect(page.get_by_role("alert")).to_contain_text("Chemestry")
     expect(page.locator("#why")).to_be_hidden()
 
     page.get_by_role("combobox", name="Topics").select_option("default")

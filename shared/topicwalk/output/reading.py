@@ -29,7 +29,7 @@ def read_results(inputs: "Inputs") -> Iterator[list[dict[str, Any]]]:
         for index, row in enumerate(records.rows):
             try:
                 rows.append(_result(row, guarded=records.unit == "line"))
-            except (KeyError, TypeError, ValueError):
+            except (AttributeError, KeyError, TypeError, ValueError):
                 raise InputError(
                     f"{records.place(index)} is not a result; give a file that "
                     "`topicwalk classify` or a job wrote"
@@ -47,6 +47,10 @@ def _result(row: dict[str, Any], guarded: bool) -> dict[str, Any]:
         row |= {key: _ranked(row, fields) or None for key, fields in _RANKINGS.items()}
         row["entities"] = msgspec.json.decode(row.get("entities") or "null")
     result = {"id": row["id"], "status": row["status"], "topics": row["topics"] or []}
+    for topic in result["topics"]:
+        if topic.get("evidence"):  # Parquet has a null for each field that a row leaves out.
+            items = map(dict.items, topic["evidence"])
+            topic["evidence"] = [{k: v for k, v in each if v is not None} for each in items]
     result |= {key: row[key] for key in ("error", "categories", "entities") if row.get(key)}
     kept = row.get("kept")
     if not isinstance(kept, dict):

@@ -42,9 +42,11 @@ NARROW_CHANCE = 0.22  # The cosine from which a narrow topic gains relevance.
 SPREAD_CHANCE = 0.25  # Added for a name of many words, which one of them cannot fit.
 
 # Fitted by `python -m recipe.fit calibration`.
-SHARPNESS = 6  # Scores are shares of this power, so that faint evidence does not add up.
 OTHER_BELOW = 0.3  # A text that is less relevant to every topic fits none.
 
+# Scores are shares of this power of the totals, so that faint evidence does not add up. A higher
+# one would suit texts with one label, and hide the second topic of those with two.
+SHARPNESS = 4
 USUAL_MASS = 0.03
 FAINTEST = 0.004  # A smaller affinity is dropped.
 LEAST_COSINE = 0.08  # Less is chance, and no evidence by itself.
@@ -169,11 +171,11 @@ def _measures(
         whole = 1e-300
         for topic in range(width):
             whole += score[topic]
-        share = np.float32(min(1 / whole, 1e38))
+        share = 1 / whole
         for topic in range(width):
             relevance[topic] /= one + relevance[topic]
             kept = relevance[topic] >= least_relevance
-            score[topic] = min(score[topic] * share, one) if kept else zero
+            score[topic] = np.float32(score[topic] * share) if kept else zero
             relevance[topic] = relevance[topic] if kept else zero
     return scores, relevances
 
