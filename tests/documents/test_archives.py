@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import sys
 import tarfile
 import threading
 
@@ -10,7 +11,7 @@ from xopen import xopen
 
 from support.reading import Pipe, read, rows_of, saved, seven_zipped, source, tarred, zipped
 from topicwalk.documents import read_documents
-from topicwalk.errors import InputError, LimitError
+from topicwalk.errors import InputError, LimitError, MissingExtraError
 from topicwalk.files import limits
 from topicwalk.files.compression import open_compressed
 
@@ -88,6 +89,15 @@ def test_of_a_stack_exchange_dump_only_the_posts_are_read():
     data = seven_zipped(files | {"Users.xml": row("users", "AboutMe")})
     assert read("beer.stackexchange.com.7z", data) == [("1", "posts")]
     assert read("Comments.xml", files["Comments.xml"]) == [("1", "comments")]
+
+
+def test_without_libarchive_the_error_names_the_remedy(monkeypatch):
+    monkeypatch.setattr("ctypes.util.find_library", lambda name: None)
+    monkeypatch.delenv("LIBARCHIVE", raising=False)
+    for name in [name for name in sys.modules if name.startswith("libarchive")]:
+        monkeypatch.delitem(sys.modules, name)
+    with pytest.raises(MissingExtraError, match="apt install libarchive-tools"):
+        read("a.7z", seven_zipped({"a.csv": CSV}))
 
 
 def test_a_locked_archive_says_so():

@@ -1,17 +1,19 @@
 import csv
 import datetime
 import io
+import struct
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.reading import parquet, read, source, workbook, zipped
+from support.reading import parquet, read, saved, source, workbook, zipped
 from topicwalk.documents import ReadOptions, read_documents, read_records
 from topicwalk.documents import parquet as parquet_reader
 from topicwalk.errors import InputError, LimitError
-from topicwalk.files import streams
+from topicwalk.files import limits, streams
 
 HEADER = ["id", "text", "year"]
 ROWS = [["007", "Café; “law”, and\norder", "2020"], ["007", 'say "hi"', "2021"], ["9", "", "2022"]]
@@ -77,6 +79,33 @@ def test_an_accent_far_down_and_a_stray_byte():
 def test_an_encoding_is_detected_or_named(text, encoding):
     data = f"id;text\n1;{text}".encode(encoding)
     assert read("a.csv", data) == read("a.csv", data, encoding=encoding) == [("1", text)]
+
+
+LATE = [
+    ("Суд оставил договор в силе", "cp1251"),
+    ("Sąd wydał wyrok, a piłkarze wygrali finał", "cp1250"),
+    ("裁判所は条約を支持すると発表した", "shift_jis"),
+]
+
+
+@pytest.mark.parametrize(("text", "encoding"), LATE)
+def test_an_alphabet_after_much_ascii_is_never_misread(text, encoding):
+    def table(rows):
+        return b"text\n" + b"plain words\n" * rows + text.encode(encoding)
+
+    assert read("a.csv", table(5_000))[-1][1] == text
+    assert read("a.html", table(100_000))[0][1].endswith(text)
+    for name in "a.csv", "a.txt", "a.md":
+        with pytest.raises(InputError, match="further down") as refusal:
+            read(name, table(100_000))
+        advised = str(refusal.value).rpartition("--encoding ")[2]
+        assert read(name, table(6_000), encoding=advised)[-1][1].endswith(text)
+
+
+@pytest.mark.parametrize("cut", range(4))
+def test_utf8_that_starts_at_the_end_of_a_read(cut):
+    text = "a" * (streams.HEAD_BYTES - cut) + "😀 b"
+    assert read("a.txt", text) == [("a.txt", text)]
 
 
 def test_a_stray_byte_does_not_garble_the_utf8_around_it():
@@ -177,7 +206,7 @@ def test_the_sheet_with_the_documents_is_found():
 
 def test_a_far_off_cell_is_refused_before_the_sheet_is_loaded():
     rows = [["text"], *[[]] * 5000, {"XFD": "stray"}]
-    with pytest.raises(LimitError, match="16,384 columns"):
+    with pytest.raises(LimitError, match="do not fit in memory"):
         read("a.xlsx", workbook(Data=rows))
 
 
@@ -284,7 +313,7 @@ def test_sheets_that_could_each_hold_the_texts():
 
 def test_the_limit_on_cells_is_for_the_whole_workbook():
     rows = [["text"], *[[]] * 300, {"XFD": "stray"}]
-    with pytest.raises(LimitError, match="the workbook past its limit"):
+    with pytest.raises(LimitError, match="do not fit in memory"):
         read("a.xlsx", workbook(A=rows, B=rows, C=rows))
 
 
@@ -293,7 +322,7 @@ def test_cells_without_an_address_count_towards_the_limit():
         parts = {name: book.read(name) for name in book.namelist()}
     far = b'<row r="1048576">' + b"<c><v>1</v></c>" * 30 + b"</row></sheetData>"
     sheet = "xl/worksheets/sheet1.xml"
-    with pytest.raises(LimitError, match="1,048,576 rows"):
+    with pytest.raises(LimitError, match="do not fit in memory"):
         read("a.xlsx", zipped(parts | {sheet: parts[sheet].replace(b"</sheetData>", far)}))
 
 
@@ -310,8 +339,60 @@ def test_an_open_document_sheet_is_read_within_the_same_limit():
 
     sheet = row(2, cell) + row(1_000_000, gap)
     assert read("a.ods", book(sheet)) == [("1", "text")]
-    with pytest.raises(LimitError, match="91 columns"):
+    with pytest.raises(LimitError, match="do not fit in memory"):
         read("a.ods", book(sheet + row(1, gap + cell)))
+
+
+def binary_workbook(*cells):
+    def record(kind, data=b""):
+        head = [kind] if kind < 128 else [kind % 128 + 128, kind // 128]
+        return bytes([*head, len(data)]) + data
+
+    def string(text):
+        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+    rows = b"".join(
+        record(0, struct.pack("<I13x", row)) + record(6, struct.pack("<I4x", column) + string(text))
+        for row, column, text in cells
+    )
+    sheet = record(129) + record(148, bytes(16)) + record(145) + rows + record(146) + record(130)
+    entry = record(156, struct.pack("<II", 0, 1) + string("r") + string("Data"))
+    link = '<Relationships><Relationship Id="r" Target="worksheets/a.bin"/></Relationships>'
+    root = '<Relationships><Relationship Type="{}" Target="xl/workbook.bin"/></Relationships>'
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"
+    return zipped(
+        {
+            "[Content_Types].xml": "<Types/>",
+            "_rels/.rels": root.format(kind),
+            "xl/workbook.bin": entry + record(144) + record(132),
+            "xl/_rels/workbook.bin.rels": link,
+            "xl/worksheets/a.bin": sheet,
+        }
+    )
+
+
+def test_binary_workbooks_have_the_same_limit():
+    """stray.xls, written by xlwt, has the same cells, with the last one at IV65536."""
+    cells = [(0, 0, "text"), (1, 0, "a")]
+    old = Path(__file__).with_name("stray.xls").read_bytes()
+    near = old.replace(struct.pack("<3H", 10, 65535, 255), struct.pack("<3H", 10, 1, 1))
+    assert read("a.xls", near) == read("a.xlsb", binary_workbook(*cells)) == [("1", "a")]
+    far = [binary_workbook(*cells, (10**6, column, "x")) for column in (50, 16_000)]
+    for name, data in zip(["a.xls", "a.xlsb", "b.xlsb"], [old, *far], strict=True):
+        with pytest.raises(LimitError, match="do not fit in memory"):
+            read(name, data)
+
+
+def test_a_string_counts_for_every_cell_that_shares_it(monkeypatch):
+    import xlsxwriter
+
+    def write(buffer):
+        with xlsxwriter.Workbook(buffer) as book:
+            book.add_worksheet().write_column(0, 0, ["text", *["x" * 32_000] * 5_000])
+
+    monkeypatch.setattr(limits, "FREE_WORKBOOK_BYTES", 50 << 20)
+    with pytest.raises(LimitError, match="do not fit in memory"):
+        read("a.xlsx", saved(write))
 
 
 def test_the_csv_module_keeps_its_own_limit():

@@ -19,6 +19,7 @@ from topicwalk.documents.numbering import Extent
 from topicwalk.documents.parts import in_batches, read_part
 from topicwalk.documents.splitting import find_ranges, read_whole
 from topicwalk.errors import InputError, LimitError
+from topicwalk_services.annotator.migration import migrated
 from topicwalk_services.jobs import kinds
 from topicwalk_services.jobs.job import DamagedJobError
 from topicwalk_services.jobs.messages import Event, Report
@@ -51,6 +52,7 @@ class _Splitter:
         self._alone = len(work.input.files) == 1
         self._options = ReadOptions(**work.record.reading)
         self._sizes = self._plan.chunk_bytes, self._plan.chunk_documents
+        self._version = work.record.version
         self._looked = time.monotonic()
 
     def run(self) -> Split:
@@ -109,6 +111,10 @@ class _Splitter:
             self._add_chunk(documents)
 
     def _read_files(self) -> None:
+        if self._version == 1 and self._state.chunks and not self._state.is_migrated:
+            self._report(Event(self._task.ticket, "advanced", split=self._state))
+            self._state = migrated(self._job, self._state, self._sources, self._options)
+        self._state = replace(self._state, is_migrated=self._version == 1)
         start = msgspec.convert(self._state.checkpoint or {}, Checkpoint)
         if self._state.chunks:
             self._report(Event(self._task.ticket, "advanced", split=self._state))

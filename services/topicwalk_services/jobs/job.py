@@ -180,6 +180,12 @@ class Job:
         head = self.store.get(self._chunk_key(origin, chunk), (0, _CHUNK_HEAD.size))
         return None if head is None else _CHUNK_HEAD.unpack(head)[1]
 
+    def ids(self, chunk: int) -> list[str]:
+        """In a job of one section, whether or not the chunk has its rows."""
+        if found := self.chunk(Origin(), chunk):
+            return found[1].ids.to_list()
+        return [msgspec.json.decode(row)["id"] for row in self._rows(Piece(chunk))[3].splitlines()]
+
     def _result_key(self, piece: Piece) -> str:
         return self.key(_result_name(piece))
 

@@ -56,7 +56,8 @@ class Split(msgspec.Struct, frozen=True):
     """How far the input, a section or a part has been read. `error` says why it ended early.
 
     A large file gives `parts` and no chunks. They are all known at once if it `has_ranges`, and
-    come one by one if it `is_stream`.
+    come one by one if it `is_stream`. In a job of format 1, `checkpoint` is as 0.1.0 wrote it
+    until it `is_migrated`.
     """
 
     chunks: int = 0
@@ -70,6 +71,7 @@ class Split(msgspec.Struct, frozen=True):
     has_ranges: bool = False
     is_stream: bool = False
     extent: Extent = msgspec.field(default_factory=Extent)
+    is_migrated: bool = False
 
 
 class Address(msgspec.Struct, frozen=True, order=True, array_like=True):

@@ -12,12 +12,11 @@ from topicwalk.files import limits
 from topicwalk.files.compression import compression_of, decompressor, inner_name, unpacked
 from topicwalk.files.streams import (
     BLOCK_BYTES,
-    Pulled,
-    at_most,
     buffered,
     damaged,
     head_of,
     random_access,
+    stream_of,
 )
 
 _OFFICE_PARTS = {
@@ -114,7 +113,10 @@ def _seven_zip(file: File) -> Members:
     try:
         libarchive = require("libarchive", "documents")
     except (AttributeError, OSError, TypeError) as error:  # How ctypes misses a C library.
-        raise MissingExtraError("7z needs the system's libarchive: install it") from error
+        raise MissingExtraError(
+            "7z needs the C library libarchive: unpack the file first, or install the library, as "
+            "with `apt install libarchive-tools`, and give its path in LIBARCHIVE if need be"
+        ) from error
     with random_access(file.stream) as data, _seven_zip_faults():
         with libarchive.stream_reader(data, "7zip", block_size=BLOCK_BYTES) as archive:
             names = set(_documents([entry.pathname for entry in archive if not entry.isdir]))
@@ -122,18 +124,13 @@ def _seven_zip(file: File) -> Members:
         with libarchive.stream_reader(data, "7zip", block_size=BLOCK_BYTES) as archive:
             for entry in archive:
                 if entry.pathname in names:
-                    content = _link(entry.linkpath) if entry.issym else _unpacking(entry)
+                    content = _link(entry.linkpath) if entry.issym else stream_of(_unpacking(entry))
                     yield _member(file, entry.pathname, content, len(names) == 1)
 
 
-def _unpacking(entry: Any) -> Pulled:
-    blocks = entry.get_blocks(BLOCK_BYTES)
-
-    def read(_: int) -> bytes:
-        with _seven_zip_faults():
-            return next(blocks, b"")
-
-    return Pulled(at_most(read))
+def _unpacking(entry: Any) -> Iterator[bytes]:
+    with _seven_zip_faults():
+        yield from entry.get_blocks(BLOCK_BYTES)
 
 
 @contextmanager

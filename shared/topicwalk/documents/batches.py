@@ -91,8 +91,7 @@ def runs_after(
     walk: Walk, options: ReadOptions, start: Checkpoint, convert: Convert | None
 ) -> Iterator[tuple[Documents, Checkpoint]]:
     """The documents after `start`, each run with the checkpoint just before it."""
-    before = 0 if start.anchor == Anchor() else start.documents - start.skip
-    here = Checkpoint(before, start.bytes_read, start.anchor)
+    here = Checkpoint(start.documents - start.skip, start.bytes_read, start.anchor)
     for piece in walk.pieces(start.anchor):
         anchor, skip = (piece.anchor, 0) if piece.anchor else (here.anchor, here.skip)
         here = Checkpoint(here.documents, piece.bytes_read, anchor, skip)

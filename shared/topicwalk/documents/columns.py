@@ -93,7 +93,7 @@ def _named(sample: Records, name: str, option: str) -> str:
         nested = any(isinstance(row.get(outer or ""), dict) for row in sample.rows)
         if nested or (option == "--keep" and name == FILE_COLUMN):
             return name
-        hint = "; --no-header numbers them" * (name.isdigit() and sample.has_header)
+        hint = "; --no-header numbers them" * bool(name.isdigit() and sample.header)
         raise InputError(
             f"no column {name!r} for {option}; the columns are {listing(sample.columns)}{hint}"
         )
@@ -121,7 +121,7 @@ def _text_column(sample: Records, note: Callable[[str], None]) -> str:
         return "1"
     if not candidates:
         raise InputError(f"no text column: name it with --text-field; the columns are {columns}")
-    if sample.has_header and _header_is_data(sample, candidates[0]):
+    if sample.header and _header_is_data(sample, candidates[0]):
         raise InputError(
             f"the first row could be a header or data: {columns}; if it is the header, name the "
             "text's column with --text-field, and if not, add --no-header"

@@ -7,7 +7,7 @@ from topicwalk.documents.dialect import Dialect, csv, find_dialect
 from topicwalk.documents.records import Position, Records, Request
 from topicwalk.errors import InputError
 from topicwalk.files import limits
-from topicwalk.files.encoding import decode_parts
+from topicwalk.files.encoding import decode_part
 from topicwalk.files.streams import Block, blank_lines, blocks, head_of, skip_to, split_lines
 
 _END = Block(-1, b"", 0)
@@ -36,7 +36,7 @@ def read_table(request: Request) -> Iterator[Records]:
         more = more and len(held) <= limits.MAX_ROW_LINES + length
         if more and size < min(2 * unfinished, limits.MAX_DOCUMENT_BYTES):
             continue  # So that a long row is not tried at every block.
-        records = Records(header.columns, start=start, has_header=header.end > 0)
+        records = header.records("line", start)
         try:
             used = _add_rows(records, held, start.passed, table, more, request.options.format)
         except InputError:
@@ -57,7 +57,7 @@ def _add_rows(
     records: Records, raw: list[bytes], passed: int, table: Dialect, more: bool, format: str | None
 ) -> int:
     """Returns how many lines are used up. The rest start a row that `more` input may finish."""
-    lines = decode_parts(raw)
+    lines = list(map(decode_part, raw))
     if lines and not passed:
         lines[0] = lines[0].removeprefix("\ufeff")
     base = first = min(max(table.lines - passed, 0), len(lines))

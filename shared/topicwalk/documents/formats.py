@@ -13,8 +13,8 @@ from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.records import Reader, Records, Request
 from topicwalk.errors import InputError
 from topicwalk.files.compression import inner_name
-from topicwalk.files.encoding import is_marked, text_stream
-from topicwalk.files.streams import head_of, with_whole_lines
+from topicwalk.files.encoding import Watched, is_marked, text_stream
+from topicwalk.files.streams import buffered, head_of, with_whole_lines
 
 # Imported on use: each format brings libraries or kernels of its own.
 _READERS = {
@@ -88,6 +88,8 @@ def recognise(request: Request, known: str | None, web_page: bool) -> tuple[str,
     kind = _sure_format(kind, head, options)
     if kind not in _BINARY and (kind not in _MAIL or is_marked(head)):
         stream = text_stream(request.stream, options.encoding)
+        if not options.encoding and (kind or _start_of(head_of(stream))) != "html":
+            stream = buffered(Watched(stream))  # A page is decoded whole.
         if kind in (None, "text", "csv", "tsv"):
             stream = with_whole_lines(stream)
         request = replace(request, stream=stream)
@@ -120,13 +122,16 @@ def _sure_format(kind: str | None, head: bytes, options: ReadOptions) -> str | N
     return match.lastgroup if is_open and (match := _SURE_STARTS.match(head)) else kind
 
 
+def _start_of(head: bytes) -> str | None:
+    return match.lastgroup if (match := _STARTS.match(head)) else None
+
+
 def _text_format(kind: str | None, head: bytes, options: ReadOptions) -> str:
     if kind is None and not head:
         return "lines"  # An empty pipe holds no document, not one blank document.
     if options.lines and kind in (None, "text", "markdown", "csv", "tsv"):
         return "lines"
-    if kind is None and (match := _STARTS.match(head)):
-        kind = match.lastgroup
+    kind = kind or _start_of(head)
     if kind is None and (options.text_fields or options.id_field):
         return "csv"
     if kind in (None, "text", "html") and not options.format:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from topicwalk.documents.columns import ID_NAMES, TEXT_NAMES, fold, is_value, listing
 from topicwalk.documents.options import ReadOptions
-from topicwalk.documents.records import Records
+from topicwalk.documents.records import Position, Records
 from topicwalk.errors import InputError
 from topicwalk.files import limits
 
@@ -27,6 +27,10 @@ class Header(NamedTuple):
     @property
     def columns(self) -> list[str]:
         return [name for name in self.names if name]
+
+    def records(self, unit: str, start: Position | None) -> Records:
+        """With no rows yet."""
+        return Records(self.columns, unit=unit, start=start, header=self.names if self.end else ())
 
     def add(self, records: Records, number: int, cells: Sequence[str]) -> None:
         """A row of empty cells is a blank line, but in a single column it is an empty text."""

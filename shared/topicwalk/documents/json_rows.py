@@ -10,11 +10,12 @@ from typing import Any
 import msgspec
 
 from topicwalk.documents.json_collections import items_of
+from topicwalk.documents.plain import runs_of_lines
 from topicwalk.documents.records import Position, Records, Request
 from topicwalk.errors import InputError
 from topicwalk.files import limits, streams
 from topicwalk.files.encoding import decode_part
-from topicwalk.files.streams import blank_lines, blocks, head_of, skip_to, split_lines
+from topicwalk.files.streams import head_of, skip_to
 
 _FAST = msgspec.json.Decoder(dict[str, Any])
 # Unlike msgspec and ijson, it takes the NaN and lone surrogates that Python writes.
@@ -28,15 +29,11 @@ _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def read_json_lines(request: Request) -> Iterator[Records]:
-    return _read(request, _ARRAY_OF_OBJECTS, unwrap=False)
+    return read_json(request, by_line=True)
 
 
-def read_json(request: Request) -> Iterator[Records]:
-    return _read(request, _SPREAD_OVER_LINES, unwrap=True)
-
-
-def _read(request: Request, spread: re.Pattern[bytes], unwrap: bool) -> Iterator[Records]:
-    head = head_of(request.stream)
+def read_json(request: Request, by_line: bool = False) -> Iterator[Records]:
+    head, spread = head_of(request.stream), _ARRAY_OF_OBJECTS if by_line else _SPREAD_OVER_LINES
     first = preamble.end() if (preamble := _PREAMBLE.match(head)) else 0
     in_array = head[first:].startswith(b"[")
     if is_spread := spread.match(head, first):
@@ -44,7 +41,7 @@ def _read(request: Request, spread: re.Pattern[bytes], unwrap: bool) -> Iterator
         pieces = _items(request, start, in_array, start.offset > first)
     else:
         pieces = _lines(request)
-    if (unwrap or is_spread) and not (in_array or request.start.passed):
+    if (is_spread or not by_line) and not (in_array or request.start.passed):
         pieces = _unwrapped(pieces, request)
     for records in pieces:
         records.columns = list(dict.fromkeys(chain.from_iterable(records.rows)))
@@ -52,23 +49,14 @@ def _read(request: Request, spread: re.Pattern[bytes], unwrap: bool) -> Iterator
 
 
 def _lines(request: Request) -> Iterator[Records]:
-    skip_to(request.stream, request.start.offset)
-    number, decode = request.start.passed, _FAST.decode
-    for offset, data, _ in blocks(request.stream.read, request.start.offset):
-        records = Records(start=Position(offset, number))
-        if data is None:
-            number += 1
-            records.add_error(number, limits.TOO_LARGE)
-        elif blank := blank_lines(data):
-            number += blank
-        else:
-            rows, numbers = records.rows, records.numbers
-            for number, line in enumerate(split_lines(data), number + 1):  # noqa: B020
-                try:
-                    rows.append(decode(line))
-                    numbers.append(number)
-                except (ValueError, RecursionError):
-                    _add_line(records, number, decode_part(line).strip("\ufeff\x1a\x1e \t\r\n"))
+    for records, lines in runs_of_lines(request, [], ()):
+        rows, numbers, decode = records.rows, records.numbers, _FAST.decode
+        for number, line in lines:
+            try:
+                rows.append(decode(line))
+                numbers.append(number)
+            except (ValueError, RecursionError):
+                _add_line(records, number, decode_part(line).strip("\ufeff\x1a\x1e \t\r\n"))
         yield records
 
 

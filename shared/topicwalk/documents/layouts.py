@@ -25,8 +25,8 @@ from topicwalk.documents.xml_dumps import root_of
 from topicwalk.errors import InputError
 from topicwalk.files import limits
 from topicwalk.files.encoding import text_stream
-from topicwalk.files.ranges import LINE, Delimiter, stream_of
-from topicwalk.files.streams import BLOCK_BYTES, HEAD_BYTES, Stream, buffered, head_of
+from topicwalk.files.ranges import LINE, Delimiter
+from topicwalk.files.streams import BLOCK_BYTES, HEAD_BYTES, Stream, buffered, head_of, stream_of
 from topicwalk.sources import cirrus, mediawiki
 
 Kind = Literal["json", "lines", "cirrus", "table", "posts", "mediawiki"]
@@ -164,6 +164,7 @@ def read_run(
     # A table's reader tells its header by the numbers of its lines.
     start = Position(len(head), 0 if kind == "table" and is_first else FAR)
     stream = buffered(stream_of(chain([head], body, ending())))
+    options = replace(options, encoding="utf-8") if layout.is_recoded else options
     request = part_request(layout.name, stream, options, start, layout.fields)
     try:
         for records in formats.read(request, None, False):
@@ -180,7 +181,7 @@ def read_run(
 def part_request(
     name: str, stream: Stream, options: ReadOptions, start: Position, fields: Fields
 ) -> Request:
-    return _request(name, stream, replace(options, encoding="utf-8"), start, fields.names())
+    return _request(name, stream, options, start, fields.names())
 
 
 def _request(

@@ -25,7 +25,7 @@ _LT, _GT = _key("lt"), _key("gt")
 _INLINE = ("a", "b", "i", "em", "strong", "code", "span", "s", "u", "kbd", "sub", "sup", "strike")
 _INLINE_TAGS = tuple(map(_key, _INLINE))
 _NAMED = sorted((_key(name), code) for name, code in {**name2codepoint, "apos": 39}.items())
-ENTITIES = tuple(np.array(column, np.int64) for column in zip(*_NAMED, strict=True))
+_KEYS, _CODES = (np.array(column, np.int64) for column in zip(*_NAMED, strict=True))
 
 
 @leaf
@@ -130,9 +130,7 @@ def _number(data: np.ndarray, start: int, stop: int) -> int:
 
 
 @leaf
-def _reference(
-    data: np.ndarray, i: int, stop: int, keys: np.ndarray, codes: np.ndarray
-) -> tuple[int, int]:
+def _reference(data: np.ndarray, i: int, stop: int) -> tuple[int, int]:
     """The character that the `&` at `i` stands for, and where it ends. An unknown one stays."""
     limit = min(stop, i + 10)
     end = _find(data, i + 1, limit, _SEMICOLON, _SEMICOLON)
@@ -144,11 +142,11 @@ def _reference(
     key = _key_at(data, i + 1, end)
     if key in (_LT, _GT):  # Most by far.
         return (_LESS if key == _LT else _GREATER), end + 1
-    low, high = 0, len(keys) - 1
+    low, high = 0, len(_KEYS) - 1
     while low < high:
         middle = (low + high) // 2
-        low, high = (middle + 1, high) if keys[middle] < key else (low, middle)
-    return (codes[low], end + 1) if keys[low] == key else (_AMPERSAND, i + 1)
+        low, high = (middle + 1, high) if _KEYS[middle] < key else (low, middle)
+    return (_CODES[low], end + 1) if _KEYS[low] == key else (_AMPERSAND, i + 1)
 
 
 @leaf
@@ -162,19 +160,11 @@ def _put(out: np.ndarray, size: int, code: int) -> int:
 
 
 @leaf
-def _unescape(
-    data: np.ndarray,
-    i: int,
-    stop: int,
-    out: np.ndarray,
-    size: int,
-    keys: np.ndarray,
-    codes: np.ndarray,
-) -> int:
+def _unescape(data: np.ndarray, i: int, stop: int, out: np.ndarray, size: int) -> int:
     while i < stop:
         byte = data[np.uint64(i)]
         if byte == _AMPERSAND:
-            code, i = _reference(data, i, stop, keys, codes)
+            code, i = _reference(data, i, stop)
             size = _put(out, size, code)
         else:
             out[np.uint64(size)] = byte
@@ -193,14 +183,12 @@ def _is_inline(html: np.ndarray, start: int, stop: int) -> bool:
 
 
 @leaf
-def _strip_html(
-    html: np.ndarray, stop: int, out: np.ndarray, size: int, keys: np.ndarray, codes: np.ndarray
-) -> int:
+def _strip_html(html: np.ndarray, stop: int, out: np.ndarray, size: int) -> int:
     """Append the text of `html[:stop]`. A tag that is not inline ends the line."""
     first, i = size, 0
     while i < stop:
         tag = _find(html, i, stop, _LESS, _LESS)
-        size = _unescape(html, i, tag, out, size, keys, codes)
+        size = _unescape(html, i, tag, out, size)
         if tag == stop:
             break
         end = _find(html, tag + 1, stop, _GREATER, _LESS)
@@ -217,9 +205,7 @@ def _strip_html(
 
 
 @kernel
-def values(
-    data: np.ndarray, spans: np.ndarray, html: bool, keys: np.ndarray, codes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def values(data: np.ndarray, spans: np.ndarray, html: bool) -> tuple[np.ndarray, np.ndarray]:
     """The text of each span, end to end, and where each one ends."""
     out = np.empty(len(data), np.uint8)
     unescaped = np.empty(len(data), np.uint8)
@@ -228,9 +214,9 @@ def values(
     for row in range(len(spans)):
         start, stop = spans[row, 0], spans[row, 1]
         if html:
-            length = _unescape(data, start, stop, unescaped, np.int64(0), keys, codes)
-            size = _strip_html(unescaped, length, out, size, keys, codes)
+            length = _unescape(data, start, stop, unescaped, np.int64(0))
+            size = _strip_html(unescaped, length, out, size)
         else:
-            size = _unescape(data, start, stop, out, size, keys, codes)
+            size = _unescape(data, start, stop, out, size)
         ends[row] = size
     return out[:size], ends

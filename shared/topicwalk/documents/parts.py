@@ -23,8 +23,8 @@ from topicwalk.documents.records import Position
 from topicwalk.errors import InputError
 from topicwalk.files.compression import unpacked
 from topicwalk.files.limits import Expansion
-from topicwalk.files.ranges import Range, stream_of
-from topicwalk.files.streams import BLOCK_BYTES, Metered, buffered
+from topicwalk.files.ranges import Range
+from topicwalk.files.streams import BLOCK_BYTES, Metered, buffered, stream_of
 
 NO_FILE = -1
 

@@ -51,21 +51,27 @@ def read_markdown(request: Request) -> Iterator[Records]:
     return one_document(request, text)
 
 
+def runs_of_lines(
+    request: Request, columns: list[str], text_fields: tuple[str, ...]
+) -> Iterator[tuple[Records, Iterator[tuple[int, bytes]]]]:
+    """For each block, the records to fill and its numbered lines. One that is too long is a row."""
+    skip_to(request.stream, request.start.offset)
+    passed = request.start.passed
+    for offset, data, _ in blocks(request.stream.read, request.start.offset):
+        records = Records(columns, start=Position(offset, passed), text_fields=text_fields)
+        lines = [] if (blank := blank_lines(data)) else split_lines(data or b"")
+        if data is None:
+            records.add_error(passed + 1, limits.TOO_LARGE)
+        yield records, enumerate(lines, passed + 1)
+        passed += blank + len(lines) + (data is None)
+
+
 def read_lines(request: Request) -> Iterator[Records]:
     """A document for each line that is not blank, with the line's number as its id."""
-    skip_to(request.stream, request.start.offset)
-    number = request.start.passed
-    for offset, data, _ in blocks(request.stream.read, request.start.offset):
-        if blank := blank_lines(data):
-            number += blank
-            continue
-        records = Records(["id", "text"], start=Position(offset, number), text_fields=("text",))
-        if data is None:
-            number += 1
-            records.add_error(number, limits.TOO_LARGE, {"id": str(number)})
-        for line in split_lines(data or b""):
-            number += 1
-            text = decode_part(line).rstrip("\r\n").removeprefix("\ufeff")
-            if text and not text.isspace():
+    for records, lines in runs_of_lines(request, ["id", "text"], ("text",)):
+        if records.errors:
+            records.rows[0]["id"] = str(records.numbers[0])
+        for number, line in lines:
+            if (text := _text(line).rstrip("\r\n")) and not text.isspace():
                 records.add(number, {"id": str(number), "text": text})
         yield records

@@ -66,7 +66,7 @@ def _add_rows(
 
 
 def _column(data: np.ndarray, spans: np.ndarray, html: bool) -> list[str | None]:
-    text, ends = markup.values(data, np.ascontiguousarray(spans), html, *markup.ENTITIES)
+    text, ends = markup.values(data, np.ascontiguousarray(spans), html)
     joined, starts = text.tobytes(), [0, *ends.tolist()]
     present = (spans[:, 0] > 0).tolist()
     return [

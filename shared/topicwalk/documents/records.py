@@ -24,7 +24,7 @@ class Records:
 
     `numbers` says at which line (or other `unit`) each row stands, and `start` where to read again
     to get the first one. `text_fields` is set by formats that know where their text is, and
-    `has_header` where the names of the columns come from a row.
+    `header` where the names of the columns come from a row.
     """
 
     columns: list[str] = field(default_factory=list)
@@ -34,7 +34,7 @@ class Records:
     unit: str = "line"
     start: Position | None = None
     text_fields: tuple[str, ...] = ()
-    has_header: bool = False
+    header: Sequence[str] = ()
 
     def place(self, index: int) -> str:
         return f"{self.unit} {self.numbers[index]}" if self.unit else "the file"

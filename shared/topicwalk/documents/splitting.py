@@ -20,8 +20,8 @@ from topicwalk.documents.parts import Ranges, RowGroups
 from topicwalk.documents.reader import Note, Walk
 from topicwalk.errors import InputError
 from topicwalk.files.compression import inner_name
-from topicwalk.files.ranges import LINE, Range, stream_of
-from topicwalk.files.streams import HEAD_BYTES, buffered, damaged, head_of
+from topicwalk.files.ranges import LINE, Range
+from topicwalk.files.streams import HEAD_BYTES, buffered, damaged, head_of, stream_of
 
 PART_BYTES = 4 << 20
 """Of bzip2. A part has `UNPACKED` times as much of plain text, which is about the same."""

@@ -3,24 +3,14 @@
 import io
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
 from typing import Any
 
+from topicwalk.documents.plain import runs_of_lines
 from topicwalk.documents.records import Position, Records, Request
 from topicwalk.errors import InputError, LimitError
 from topicwalk.files import limits
-from topicwalk.files.streams import (
-    BLOCK_BYTES,
-    HEAD_BYTES,
-    Pulled,
-    at_most,
-    blocks,
-    buffered,
-    head_of,
-    skip_to,
-    split_lines,
-)
+from topicwalk.files.streams import BLOCK_BYTES, HEAD_BYTES, buffered, head_of, stream_of
 from topicwalk.sources import cirrus
 from topicwalk.sources.site import ARTICLE
 from topicwalk.strings import Strings
@@ -38,9 +28,9 @@ def read_mediawiki(request: Request, has_root: bool) -> Iterator[Records]:
 
     if declaration := _DECLARATION.match(head_of(request.stream)):
         request.stream.read(declaration.end())  # The text is UTF-8 by now, whatever that says.
-    parts: Iterator[bytes] = iter(partial(_Bounded(request).read, HEAD_BYTES), b"")
+    parts = _bounded(request)
     parts = parts if has_root else chain([b"<mediawiki>"], parts, [b"</mediawiki>"])
-    dump = XmlDump(buffered(Pulled(at_most(lambda _: next(parts, b"")))), "the dump")
+    dump = XmlDump(buffered(stream_of(parts)), "the dump")
     passed = 0
     for pages in _runs(page for page in dump if page.namespace == ARTICLE and not page.redirect):
         start = None if passed else Position()
@@ -69,36 +59,25 @@ def _runs(pages: Iterator[Any]) -> Iterator[list[Any]]:
     yield run
 
 
-class _Bounded:
+def _bounded(request: Request) -> Iterator[bytes]:
     """The XML parser holds a whole revision, so one past the limit must not reach it."""
-
-    def __init__(self, request: Request) -> None:
-        self._request = request
-        self._open_bytes = self._open_tags = 0
-
-    def read(self, size: int) -> bytes:
-        data = self._request.stream.read(size)
-        self._open_bytes += len(data)
-        self._open_tags += data.count(b"<")
+    size = tags = 0
+    while data := request.stream.read(HEAD_BYTES):
+        size, tags = size + len(data), tags + data.count(b"<")
         if b"</revision>" in data:
-            self._open_bytes = self._open_tags = 0
-        if self._open_bytes > limits.MAX_DOCUMENT_BYTES or self._open_tags > _MAX_TAGS:
-            raise LimitError(f"{self._request.name}: a page is {limits.TOO_LARGE}")
-        return data
+            size = tags = 0
+        if size > limits.MAX_DOCUMENT_BYTES or tags > _MAX_TAGS:
+            raise LimitError(f"{request.name}: a page is {limits.TOO_LARGE}")
+        yield data
 
 
 def read_cirrus(request: Request) -> Iterator[Records]:
-    skip_to(request.stream, request.start.offset)
-    number, action = request.start.passed, b""
-    for offset, data, _ in blocks(request.stream.read, request.start.offset):
-        # A page needs its action line, which may have been the last of the block before.
-        start = Position(offset - len(action), number - bool(action))
-        records = Records([*_COLUMNS, "category"], start=start, text_fields=_TEXT)
-        if data is None:
-            number, action = number + 1, b""
-            records.add_error(number, limits.TOO_LARGE)
-        for line in split_lines(data or b""):
-            number += 1
+    number, action = 0, b""
+    for records, lines in runs_of_lines(request, [*_COLUMNS, "category"], _TEXT):
+        if action and records.start:  # A page needs its action line, from the block before.
+            records.start = Position(records.start.offset - len(action), number - 1)
+        action = b"" if records.errors else action
+        for number, line in lines:
             if not action and cirrus.looks_like(line):
                 action = line
             elif action or not line.isspace():

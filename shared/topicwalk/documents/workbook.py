@@ -2,16 +2,16 @@
 
 import datetime
 import zipfile
+from collections import deque
 from collections.abc import Iterator
-from copy import deepcopy
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from topicwalk.documents.columns import find_column, listing, text_candidates
 from topicwalk.documents.header import SAMPLE_ROWS, Header, find_header
+from topicwalk.documents.office import read_part
 from topicwalk.documents.records import Position, Records, Request
-from topicwalk.documents.sheet_spans import check_spans
+from topicwalk.documents.trial_load import check_fits
 from topicwalk.errors import InputError
 from topicwalk.extras import require
 from topicwalk.files.streams import damaged, random_access
@@ -22,8 +22,12 @@ _PIECE_ROWS = 256
 def read_workbook(request: Request) -> Iterator[Records]:
     calamine = require("python_calamine", "documents")
     with random_access(request.stream) as file, damaged("workbook"):
-        if zipfile.is_zipfile(file):
-            check_spans(file, request)
+        if file.read(2) == b"PK":
+            archive = zipfile.ZipFile(file)
+            for name in archive.namelist():
+                deque(read_part(archive, name, request.expansion), 0)  # For the limit alone.
+        file.seek(0)
+        check_fits(file, request.name, calamine)
         file.seek(0)
         try:
             book = calamine.CalamineWorkbook.from_filelike(file)
@@ -32,14 +36,13 @@ def read_workbook(request: Request) -> Iterator[Records]:
         sheet, header = _choose_sheet(book, request)
         if header.doubt:
             raise InputError(header.doubt)
-        blank = Records(header.columns, unit="row", has_header=header.end > 0)
-        records = replace(deepcopy(blank), start=Position())
+        records = header.records("row", Position())
         for number, cells in _body(sheet, header):
             header.add(records, number, cells)
             request.expansion.add(sum(map(len, cells)))  # Any number of cells may share a string.
             if len(records.rows) == _PIECE_ROWS:
                 yield records
-                records = deepcopy(blank)
+                records = header.records("row", None)
         yield records
 
 

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections import deque
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
 from typing import IO, Any
 
 from isal.isal_zlib import compress, decompress
@@ -15,10 +16,10 @@ from topicwalk.files.streams import (
     HEAD_BYTES,
     Pulled,
     Stream,
-    at_most,
     buffered,
     damaged,
     head_of,
+    stream_of,
 )
 
 _SIGNATURES = re.compile(
@@ -46,7 +47,6 @@ def unpacked(
     What repeats itself is unpacked ahead, and kept packed, so that input past the limit is
     refused at once and not when its rows have cost an hour.
     """
-    ahead: deque[bytes | InputError] = deque()
 
     def unpack(size: int) -> bytes:
         with damaged(f"{kind} data", name):
@@ -55,20 +55,20 @@ def unpacked(
             expansion.add(len(data))
         return data
 
-    def read(_: int) -> bytes:
-        if ahead:
-            if isinstance(block := ahead.popleft(), InputError):
-                raise block
-            return decompress(block)
-        data = block = unpack(BLOCK_BYTES)
-        try:
-            while len(ahead) < _BLOCKS_AHEAD and _repeats(block) and (block := unpack(BLOCK_BYTES)):
-                ahead.append(compress(block, 1))
-        except InputError as error:
-            ahead.append(error)
-        return data
+    return stream_of(_looking_ahead(unpack)) if expansion else Pulled(unpack)
 
-    return Pulled(at_most(read) if expansion else unpack)
+
+def _looking_ahead(unpack: Callable[[int], bytes]) -> Iterator[bytes]:
+    while first := unpack(BLOCK_BYTES):
+        ahead: list[bytes] = []
+        block = first
+        try:
+            while len(ahead) < _BLOCKS_AHEAD and _repeats(block):
+                ahead.append(compress(block := unpack(BLOCK_BYTES), 1))
+        except InputError:  # The rows before damage are still good.
+            yield from chain([first], map(decompress, ahead))
+            raise
+        yield from chain([first], map(decompress, ahead))
 
 
 def _repeats(block: bytes) -> bool:
@@ -82,19 +82,8 @@ def decompressor(stream: Stream, kind: Any) -> IO[bytes]:
     return xopen(stream, "rb", threads=0, format=kind)
 
 
-class _Owner(Stream):
-    """A stream that closes the ones beneath it."""
-
-    def __init__(self, raw: Pulled, owned: ExitStack) -> None:
-        super().__init__(raw, HEAD_BYTES)
-        self._owned = owned
-
-    def close(self) -> None:
-        super().close()
-        self._owned.close()
-
-
-def open_compressed(source: str | os.PathLike[str] | IO[bytes], name: str = "") -> Stream:
+@contextmanager
+def open_compressed(source: str | os.PathLike[str] | IO[bytes], name: str = "") -> Iterator[Stream]:
     """Open a plain, gz, bz2, xz or zst file, with no limit on its size.
 
     A file object is left open. Cut-off or damaged data raises an `InputError` that names the file.
@@ -106,5 +95,5 @@ def open_compressed(source: str | os.PathLike[str] | IO[bytes], name: str = "") 
         stream = buffered(Pulled(source.read))
         if kind := compression_of(head_of(stream)):
             file = owned.enter_context(decompressor(stream, kind))
-            return _Owner(unpacked(file, kind, name), owned.pop_all())
-        return _Owner(Pulled(stream.read), owned.pop_all())
+            stream = buffered(unpacked(file, kind, name))
+        yield stream

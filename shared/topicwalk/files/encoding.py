@@ -1,15 +1,18 @@
-"""Bytes to text."""
+"""Bytes to text: UTF-8 with any stray byte as Windows-1252, unless chardet reads it otherwise."""
 
 import codecs
 import io
+import re
 from contextlib import suppress
 from typing import Any
 
 from topicwalk.errors import InputError
-from topicwalk.files.streams import Pulled, Stream, at_most, buffered, head_of
+from topicwalk.files.streams import HEAD_BYTES, Metered, Stream, buffered, head_of, stream_of
 
-# The manual's rule for a stray byte in UTF-8, or for a first accent far down in ASCII.
 _STRAY = "topicwalk-windows-1252"
+_WORDS = re.compile(rb"[^\n]{1,200}+\S*+\s?")
+_NOT_ASCII = bytes(range(128, 256))
+_DECLARATION = re.compile(rb"<\?xml[^<>]*>|<meta[^<>]*charset[^<>]*>", re.IGNORECASE)
 
 
 def _as_windows(error: Any) -> tuple[str, int]:
@@ -19,20 +22,25 @@ def _as_windows(error: Any) -> tuple[str, int]:
 codecs.register_error(_STRAY, _as_windows)
 
 
+def _telling(data: bytes) -> bytes:
+    """chardet weighs only the start of what it is given, so ASCII must not fill that."""
+    lines = [words for words in _WORDS.findall(data) if not words.isascii()]
+    return b"".join(_DECLARATION.findall(data, 0, 4096) + lines)
+
+
 def encoding_of(data: bytes) -> str:
-    """chardet would rule UTF-8 out for one stray byte, and garble all the rest."""
+    """chardet rules UTF-8 out for one stray byte, whatever its options, and garbles the rest."""
     valid = data.decode(errors="ignore")
     size = len(valid.encode())
     if len(data) - size <= size - len(valid) and b"\0" not in data:
         return "utf-8"
     import chardet
 
-    found = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=1 << 20
-    )
-    if found["encoding"] is None:
+    data = data if b"\0" in data else _telling(data)  # UTF-16 has no ASCII to leave out.
+    era = chardet.EncodingEra.MODERN_WEB
+    if not (name := chardet.detect(data, encoding_era=era, prefer_superset=True)["encoding"]):
         raise InputError("this is binary data, not text; if it is text, name its --encoding")
-    return found["encoding"]
+    return "utf-8" if data.decode(name, "replace") == decode_part(data) else name
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
@@ -49,10 +57,6 @@ def decode_part(data: bytes) -> str:
     return data.decode("utf-8", _STRAY)
 
 
-def decode_parts(parts: list[bytes]) -> list[str]:
-    return [part.decode("utf-8", _STRAY) for part in parts]
-
-
 def is_marked(head: bytes) -> bool:
     return head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
@@ -64,4 +68,28 @@ def text_stream(stream: Stream, encoding: str | None) -> Stream:
     if codecs.lookup(name).name in ("utf-8", "utf-8-sig"):
         return stream
     text = io.TextIOWrapper(stream, name, "replace", newline="")
-    return buffered(Pulled(at_most(lambda size: text.read(size).encode(errors="replace"))))
+    parts = iter(lambda: text.read(HEAD_BYTES).encode(errors="replace"), b"")
+    return buffered(stream_of(parts))
+
+
+class Watched(Metered):
+    """A `text_stream` that stops if another encoding turns up after its head."""
+
+    def __init__(self, stream: Stream) -> None:
+        super().__init__(stream)
+        self._read, self._seen, self._cut_off, self._is_sure = self._checked, b"", b"", False
+
+    def _checked(self, size: int) -> bytes:
+        data = self._file.read(size)
+        if not (self._is_sure or (data.isascii() and not self._cut_off)):
+            held = self._cut_off + data
+            whole = (held.rstrip(_NOT_ASCII) if data else held) or held
+            self._cut_off, self._seen = held[len(whole) :], self._seen + _telling(whole)
+            if (name := encoding_of(self._seen)) != "utf-8":
+                raise InputError(
+                    f"further down, the text is not UTF-8 and seems to be {name}: "
+                    f"name its encoding, as in --encoding {name}"
+                )
+            has_utf8 = not self._seen.decode(errors="ignore").isascii()
+            self._is_sure = has_utf8 or len(self._seen) > HEAD_BYTES
+        return data

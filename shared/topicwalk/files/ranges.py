@@ -4,10 +4,10 @@ A range starts at the first delimiter that begins in it, and ends at the first t
 it. So the ranges of a file share out its records without knowing of each other.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from topicwalk.files.streams import BLOCK_BYTES, HEAD_BYTES, Pulled, at_most, damaged
+from topicwalk.files.streams import BLOCK_BYTES, HEAD_BYTES, damaged
 
 _XML_ASIDES = ((b"<!--", b"-->"), (b"<![CDATA[", b"]]>"))
 
@@ -107,8 +107,3 @@ def _bzip2_blocks(file: IO[bytes], start: int, stop: int) -> Iterator[tuple[byte
     with damaged("bz2 data"):
         for byte, data in blocks_from(file, start):
             yield data, byte < stop
-
-
-def stream_of(blocks: Iterable[bytes]) -> Pulled:
-    filled = filter(None, blocks)
-    return Pulled(at_most(lambda _: next(filled, b"")))

@@ -4,7 +4,7 @@ import io
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
@@ -31,12 +31,15 @@ def damaged(kind: str, name: str = "") -> Iterator[None]:
 
 
 class Pulled(io.RawIOBase):
-    """A stream over a `read` function. It fills every read, so pipes behave like files."""
+    """A stream over a `read` function. It fills every read, so pipes behave like files.
+
+    It keeps its `failure`, which a parser would report as damage, or take for the end.
+    """
 
     def __init__(self, read: Callable[[int], bytes]) -> None:
         self._read = read
-        self.position = 0
-        self.total = 0
+        self.position = self.total = 0
+        self.failure: Exception | None = None
 
     def readable(self) -> bool:
         return True
@@ -45,23 +48,28 @@ class Pulled(io.RawIOBase):
         return self.position
 
     def readinto(self, buffer: Any) -> int:
+        if self.failure:
+            raise self.failure
         view, size = memoryview(buffer), 0
-        while size < len(view) and (data := self._read(len(view) - size)):
-            view[size : size + len(data)] = data
-            size += len(data)
+        try:
+            while size < len(view) and (data := self._read(len(view) - size)):
+                view[size : size + len(data)] = data
+                size += len(data)
+        except Exception as error:
+            self.failure = error
+            raise
         self.position += size
         self.total += size
         return size
 
 
 class Metered(Pulled):
-    """An input's own bytes. It keeps their `failure`, which parsers would report as damage."""
+    """A file's own bytes. It can seek if the file can."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        super().__init__(lambda size: self._call(file.read, size))
+        super().__init__(file.read)
         self._file = file
         self._seekable = hasattr(file, "seekable") and file.seekable() and file.tell() == 0
-        self.failure: Exception | None = None
 
     def seekable(self) -> bool:
         return self._seekable
@@ -71,26 +79,15 @@ class Metered(Pulled):
         self.position = self._file.tell()
         return self.position
 
-    def _call(self, read: Callable[[int], bytes], size: int) -> bytes:
-        try:
-            return read(size)
-        except Exception as error:
-            self.failure = error
-            raise
 
+def stream_of(blocks: Iterable[bytes]) -> Pulled:
+    filled, held = filter(None, blocks), io.BytesIO()
 
-def at_most(read: Callable[[int], bytes]) -> Callable[[int], bytes]:
-    """Hand out no more than is asked for, from a `read` that may give more."""
-    held = io.BytesIO()
-
-    def limited(size: int) -> bytes:
+    def read(size: int) -> bytes:
         nonlocal held
-        if not (data := held.read(size)):
-            held = io.BytesIO(read(size))
-            data = held.read(size)
-        return data
+        return held.read(size) or (held := io.BytesIO(next(filled, b""))).read(size)
 
-    return limited
+    return Pulled(read)
 
 
 def buffered(raw: io.RawIOBase) -> Stream:

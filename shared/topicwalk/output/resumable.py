@@ -113,7 +113,8 @@ class ResumableFile:
         except msgspec.DecodeError:
             raise OptionsError(f"{self._record} is damaged; {again}") from None
         if (saved.version, saved.run) != (VERSION, self._run):
-            raise OptionsError(f"the input, options or pack have changed since that run; {again}")
+            changed = "topicwalk's version, the input, options or pack have changed"
+            raise OptionsError(f"{changed} since that run; {again}")
         if self.partial.stat().st_size < saved.size:
             raise OptionsError(f"{self.partial} has lost rows; {again}")
         return saved

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from topicwalk.errors import InputError
 from topicwalk.files.compression import compression_of, open_compressed
-from topicwalk.files.ranges import Range, stream_of
-from topicwalk.files.streams import HEAD_BYTES, Stream, buffered
+from topicwalk.files.ranges import Range
+from topicwalk.files.streams import HEAD_BYTES, Stream, buffered, stream_of
 from topicwalk.sources import cirrus, mediawiki
 from topicwalk.sources.files import Advance, open_input
 from topicwalk.sources.page_store import PageFile, store_pages
