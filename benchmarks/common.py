@@ -80,8 +80,26 @@ def minilm() -> Embed:
         sums = (session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
-    return lambda all_texts: np.concatenate(
-        [embed_batch(all_texts[start : start + 16]) for start in range(0, len(all_texts), 16)]
+    def embed(all_texts: list[str]) -> np.ndarray:
+        order = np.argsort(list(map(len, all_texts)), kind="stable")  # Less padding.
+        batches = (order[start : start + 16] for start in range(0, len(order), 16))
+        vectors = np.concatenate([embed_batch([all_texts[at] for at in each]) for each in batches])
+        return vectors[np.argsort(order)]
+
+    return embed
+
+
+def mpnet() -> Embed:
+    """all-mpnet-base-v2 on PyTorch, on one thread. The vectors have length 1."""
+    import torch
+
+    from recipe.teacher import Model
+    from topicwalk.pack.vectors import unit
+
+    torch.set_num_threads(1)
+    model = Model("sentence-transformers/all-mpnet-base-v2")
+    return lambda texts: unit(
+        model.mean_states(model.tokenizer(texts, truncation=True, max_length=384)["input_ids"])
     )
 
 

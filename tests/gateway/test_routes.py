@@ -67,7 +67,7 @@ def test_a_bad_document_in_a_list_costs_one_row(gateway):
         ("/v1/classify", {}, 422, '"text" or "documents"'),
         ("/v1/classify", {"text": 3}, 422, "text must be a string"),
         ("/v1/classify", {"text": "", "topix": 1}, 422, "no option 'topix'"),
-        ("/v1/classify", {"text": "", "topic": "Chemestry"}, 422, "Musick qq"),
+        ("/v1/classify", {"text": "", "topic": "Chemestry"}, 422, "Chemestry"),
         ("/v1/classify", {"text": "", "topics": "examples/topics.yaml"}, 422, "no topic set"),
         ("/v1/classify", {"text": "", "pack": "../packs/starter"}, 422, "cannot name a pack"),
         ("/v1/classify?top=1", {"text": "", "top": 2}, 422, "given twice"),
