@@ -34,6 +34,7 @@ def main() -> None:
         "backends": data,
         "deployment": data,
         "accuracy": data,
+        "learning": data,
         "linking": data,
         "real_graph": data,
     }

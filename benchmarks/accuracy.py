@@ -74,7 +74,7 @@ def _suits_paths(label: str) -> bool:
 
 def nearest_label(embed: Embed) -> Scorer:
     def score(texts: list[str], labels: list[str]) -> np.ndarray:
-        targets = embed(labels)
+        targets = embed([label.replace("_", " ") for label in labels])
         return embed(texts) @ (targets / np.linalg.norm(targets, axis=1, keepdims=True)).T
 
     return score

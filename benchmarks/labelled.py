@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,8 +22,8 @@ class Labelled:
     truth: np.ndarray
 
     @staticmethod
-    def read(data: Path, name: str) -> Labelled:
-        path = data / ("topics" if name in SUBJECTS else "own-labels") / f"{name}.jsonl"
+    def read(data: Path, name: str, variant: str = "") -> Labelled:
+        path = data / ("topics" if name in SUBJECTS else "own-labels") / f"{name}{variant}.jsonl"
         rows = msgspec.json.Decoder().decode_lines(path.read_bytes())
         labels, truth = np.unique([row["label"] for row in rows], return_inverse=True)
         return Labelled([row["text"] for row in rows], labels.tolist(), truth)
@@ -30,6 +31,13 @@ class Labelled:
     def half(self, first: int) -> Labelled:
         """Every second row. Constants are fitted on those from 0."""
         return Labelled(self.texts[first::2], self.labels, self.truth[first::2])
+
+    def take(self, rows: Iterable[int]) -> Labelled:
+        rows = list(rows)
+        return Labelled([self.texts[row] for row in rows], self.labels, self.truth[rows])
+
+    def pairs(self) -> list[tuple[str, str]]:
+        return [(text, self.labels[at]) for text, at in zip(self.texts, self.truth, strict=True)]
 
     def joined(self, other: Labelled) -> Labelled:
         """Both sets' texts, under one list of both sets' labels."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -16,15 +16,19 @@ from topicwalk.pack import open_pack
 from topicwalk.pipeline import Pipeline
 from topicwalk.results import Result
 from topicwalk.topics.files import topics_option
+from topicwalk.topics.learned import LearnedModel
 from topicwalk.vectorize.scorer import Measure
+
+if TYPE_CHECKING:
+    from topicwalk.learning.report import Report
 
 
 class Classifier:
     """Says what texts are about. It is also a scikit-learn transformer that needs no fitting.
 
     `topics` is a list of names, the name of a set, the path of a topics file, or such a file's
-    contents. `pack` is a pack's name, or the `Path` of its folder. The other parameters are the
-    command line's options.
+    contents. `pack` is a pack's name, or the `Path` of its folder. `model` is a learned model's
+    name or file. The other parameters are the command line's options.
     """
 
     def __init__(
@@ -41,12 +45,15 @@ class Classifier:
         annotator: AnnotatorName = "pack",
         extractor: ExtractorName = "pack",
         vectorizer: VectorizerName = "pack",
+        model: str | Path | LearnedModel | None = None,
     ) -> None:
         self._parameters = {name: value for name, value in locals().items() if name != "self"}
-        opened = open_pack(pack)
-        given: dict[str, Any] = dict(self._parameters, pack=opened.name)
-        given["topics"] = topics_option(topics)
-        self._pipeline = Pipeline(Options(**given), opened)
+        opened = open_pack(pack) if isinstance(pack, Path) else None
+        learned = LearnedModel.load(model) if isinstance(model, str | Path) else model
+        given: dict[str, Any] = dict(self._parameters, pack=opened.name if opened else pack)
+        given |= {"topics": topics_option(topics), "model": learned and "given"}
+        self._pipeline = Pipeline(Options(**given), opened, learned)
+        self.report: Report | None = None
         self._sklearn_output_config = {"transform": "default"}
         self.topic_names = list(self._pipeline.vectorizer.columns)
 
@@ -57,6 +64,42 @@ class Classifier:
         """One result for each text, in order, with ids from 1. It reads ahead one batch at most."""
         for documents in self._batches(texts):
             yield from self._pipeline.run(documents)
+
+    def predict(self, texts: Iterable[str | None]) -> np.ndarray:
+        """The name of each text's first topic, or None where there is no evidence."""
+        names, found = np.array([*self.topic_names, None], object), [np.empty(0, object)]
+        for documents in self._batches(texts):
+            scores = self._measured(documents, "score")
+            found.append(names[np.where(scores.any(axis=1), scores.argmax(axis=1), -1)])
+        return np.concatenate(found)
+
+    def learn(self, texts: Iterable[str | None] = (), examples: Any = (), *, seed: int = 0) -> Self:
+        """A new classifier that has learned from unlabelled texts and examples, with its `report`.
+
+        `examples` are pairs of a text and its label or labels, a table of those two columns, or a
+        mapping from each label to its texts. If this classifier has no topics, the labels are.
+        """
+        from topicwalk.learning.examples import example_pairs
+        from topicwalk.learning.learner import Learner
+
+        learner = Learner(self._pipeline.options, self._pipeline.pack, seed)
+        learner.add_documents(self._batches(texts))
+        for number, (text, label) in enumerate(example_pairs(examples), 1):
+            learner.add(
+                str(number), text if isinstance(text, str) else _missing(text, number), label
+            )
+        model, report, _ = learner.learn()
+        learned = type(self)(**self._parameters | {"topics": None, "model": model})
+        learned.report, learned._sklearn_output_config = report, self._sklearn_output_config
+        return learned
+
+    def save(self, model: str | Path) -> Path:
+        """Store what was learned under a name, or in a file, for `Classifier(model=...)`."""
+        if self._pipeline.model is None:
+            raise OptionsError(
+                "this classifier has learned nothing: save the one that learn returns"
+            )
+        return self._pipeline.model.save(model)
 
     def transform(self, texts: Any) -> Any:
         """The scores: a row for each text and a column for each of `topic_names`."""
@@ -74,14 +117,15 @@ class Classifier:
         return self._matrix(texts, "relevance")
 
     def _matrix(self, texts: Iterable[str | None], measure: Measure) -> np.ndarray:
-        parts = []
-        for documents in self._batches(texts):
-            tables, errors = self._pipeline.measure(documents, measure)
-            for row, error in errors.items():
-                raise InputError(f"text {documents.ids[row]}: {error}")
-            parts += tables
+        parts = [self._measured(documents, measure) for documents in self._batches(texts)]
         empty = np.empty((0, len(self.topic_names)), np.float32)
         return parts[0] if len(parts) == 1 else np.concatenate([empty, *parts])
+
+    def _measured(self, documents: Documents, measure: Measure) -> np.ndarray:
+        tables, errors = self._pipeline.measure(documents, measure)
+        for row, error in errors.items():
+            raise InputError(f"text {documents.ids[row]}: {error}")
+        return tables[0]
 
     def _batches(self, texts: Iterable[str | None]) -> Iterator[Documents]:
         remaining, first = _column(texts), 1

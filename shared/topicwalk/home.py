@@ -16,3 +16,7 @@ def home() -> Path:
 def is_name(text: str) -> bool:
     """Whether `text` can name something under the home folder, and nothing outside it."""
     return _NAME.fullmatch(text) is not None
+
+
+def is_model_name(text: str) -> bool:
+    return is_name(text) and "." not in text

@@ -21,7 +21,8 @@ class Options:
     """Plain JSON values only, so that a job can store them and any worker can follow them.
 
     `topics` is the name of a set or the contents of a topics file, never a path. `topic` adds
-    names one by one. With neither, the topics are the set `default`.
+    names one by one. With neither, the topics are the set `default`. `model` names a learned
+    model, which brings its own.
     """
 
     pack: str = STARTER
@@ -36,6 +37,7 @@ class Options:
     annotator: AnnotatorName = "pack"
     extractor: ExtractorName = "pack"
     vectorizer: VectorizerName = "pack"
+    model: str | None = None
 
     def __post_init__(self) -> None:
         self._check_choice("method", Method)
@@ -48,6 +50,10 @@ class Options:
         self._check_range("categories", 0, MAX_CATEGORIES)
         if self.method == "weighted" and self.levels != 1:
             raise OptionsError("levels belongs to the method 'paths': choose that, or leave it out")
+        if self.model is not None and (self.topics is not None or self.topic):
+            raise OptionsError("a model brings its own topics: give one of the two")
+        if self.model is not None and self.method != "weighted":
+            raise OptionsError("a model needs the method 'weighted'")
         if self.method == "paths" and self.min_relevance:
             raise OptionsError("the method 'paths' has no relevance: use 'weighted' to filter")
 

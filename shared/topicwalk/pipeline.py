@@ -1,5 +1,6 @@
 """The three stages, chained. Python, the command line and the workers all call these."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,13 +9,14 @@ import numpy as np
 from topicwalk.annotate.annotation import annotate
 from topicwalk.backends import CHUNK_SIZES, Annotator, Extractor, GraphSource, back_end
 from topicwalk.batch import Categorized, Documents, Mentions, Occurrences
-from topicwalk.options import Options
+from topicwalk.options import STARTER, Options
 from topicwalk.pack import Pack, open_pack
 from topicwalk.pack.graph import Graph
 from topicwalk.results import Result
 from topicwalk.topics.choice import chosen_topics
 from topicwalk.topics.definitions import TopicList
 from topicwalk.topics.keywords import Keywords
+from topicwalk.topics.learned import LearnedModel
 from topicwalk.topics.resolved import ResolvedTopic, resolve_topics
 from topicwalk.vectorize.scorer import Measure
 from topicwalk.vectorize.vectorizer import Classified, Vectorizer
@@ -30,9 +32,16 @@ class Measured(NamedTuple):
 class Pipeline:
     """A stage is set up when first used, so a worker loads only its own. Safe across threads."""
 
-    def __init__(self, options: Options, pack: Pack | None = None) -> None:
-        self.options = options
-        self.pack = pack or open_pack(options.pack)
+    def __init__(
+        self, options: Options, pack: Pack | None = None, model: LearnedModel | None = None
+    ) -> None:
+        """`pack` and `model` stand in for the ones that the options name."""
+        if model is None and options.model is not None:
+            model = LearnedModel.load(options.model)
+        self.options, self.model = options, model
+        self.pack = pack or open_pack(
+            model.pack if model and options.pack == STARTER else options.pack
+        )
         sizes = CHUNK_SIZES[options.annotator], CHUNK_SIZES[options.extractor]
         self.batch_bytes, self.batch_documents = min(sizes)
         self._resolved: tuple[Graph, list[ResolvedTopic]] | None = None
@@ -51,11 +60,14 @@ class Pipeline:
     def vectorizer(self) -> Vectorizer:
         graph = self.graph
         if self._vectorizer is None or self._vectorizer.graph is not graph:
-            self._vectorizer = Vectorizer(self.options, self.pack, graph, self._resolve(graph))
+            learned = (self.model, self.keywords.learned_rows) if self.model else None
+            self._vectorizer = Vectorizer(
+                self.options, self.pack, graph, self._resolve(graph), learned
+            )
         return self._vectorizer
 
     def annotate(self, documents: Documents) -> Mentions:
-        mentions = annotate(documents.texts, self._annotator.annotate, self._keywords, self.pack)
+        mentions = annotate(documents.texts, self._annotator.annotate, self.keywords, self.pack)
         return mentions if self._needs_spans else mentions.changed(Occurrences.without_spans)
 
     def extract(self, mentions: Mentions) -> Categorized:
@@ -83,28 +95,34 @@ class Pipeline:
     def _resolve(self, graph: Graph) -> list[ResolvedTopic]:
         if self._resolved is None or self._resolved[0] is not graph:
             topics = resolve_topics(
-                self._chosen, self._keywords, self.pack, graph, self.options.method
+                self.chosen, self.keywords, self.pack, graph, self.options.method
             )
             self._resolved = graph, topics
         return self._resolved[1]
 
     @cached_property
-    def _chosen(self) -> TopicList:
-        return chosen_topics(self.options, self.pack)
+    def chosen(self) -> TopicList:
+        if (model := self.model) is None:
+            return chosen_topics(self.options, self.pack)
+        options = replace(self.options, topics=model.topics, topic=model.topic, model=None)
+        chosen, unnamed = chosen_topics(options, self.pack), set(model.unnamed)
+        for topic in (topic for topic in chosen.topics if topic.name in unnamed):
+            topic.unnamed, topic.other = True, False
+        return chosen
 
     @cached_property
     def _needs_spans(self) -> bool:
-        return self.options.explain or any(topic.exclude.entries() for topic in self._chosen.topics)
+        return self.options.explain or any(topic.exclude.entries() for topic in self.chosen.topics)
 
     @cached_property
-    def _keywords(self) -> Keywords:
-        return Keywords(self._chosen, self.pack)
+    def keywords(self) -> Keywords:
+        return Keywords(self.chosen, self.pack, self.model)
 
     @cached_property
     def _annotator(self) -> Annotator:
         words = self.options.method == "weighted"
         return back_end("annotator", self.options.annotator)(
-            self.pack, self._keywords.lexicon, words
+            self.pack, self.keywords.lexicon, words
         )
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 Status = Literal["ok", "no_evidence", "error"]
-SourceName = Literal["graph", "subject", "vectors", "words"]
+SourceName = Literal["graph", "subject", "vectors", "words", "learned"]
 DECIMALS = 6
 
 
@@ -15,7 +15,8 @@ class Evidence(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True, gc=F
 
     By the `graph`, `path` has the categories that lead from it to the topic. By any other source it
     is the topic's name alone: the phrase shares the `subject` named in `via` with the topic, is
-    like the topic's word in `via` by their `vectors`, or is one of the topic's own `words`.
+    like the topic's word in `via` by their `vectors`, is one of the topic's own `words`, or was
+    `learned`.
     """
 
     text: str

@@ -184,7 +184,7 @@ def test_each_name_is_spelled_by_itself(names):
 
 
 def test_stored_models_depend_on_these_keys():
-    """If this fails, raise FORMAT in types/store.py and categories/ranker.py."""
+    """If this fails, raise the formats in model_files.py and categories/ranker.py."""
     assert (
         int(spelling.hash_features(["1990s Cities in Perú 都市"]).targets.sum())
         == 2297133457210527834

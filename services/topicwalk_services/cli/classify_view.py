@@ -30,6 +30,7 @@ _REASONS = {
     "subject": "shares the subject {}",
     "vectors": "like '{}'",
     "words": "a word of the topic",
+    "learned": "learned",
 }
 _NO_EVIDENCE = "no evidence for any topic"
 

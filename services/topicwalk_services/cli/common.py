@@ -76,6 +76,9 @@ def _classification(
     topic: Annotated[
         list[str] | None, _option("A topic of your own. Repeat it for more.", metavar="NAME")
     ] = None,
+    model: Annotated[
+        str | None, _option("A learned model, in place of topics.", metavar="NAME|FILE")
+    ] = None,
     method: Annotated[Method, _option("paths counts shortest paths, as published.")] = "weighted",
     levels: Annotated[
         int, _option("With paths: credit the last T categories of a path.", metavar="T")

@@ -9,13 +9,13 @@ from topicwalk.articles.answers import Typed
 from topicwalk.articles.kinds import TypesOptions, layout_of
 from topicwalk.articles.pages import Page
 from topicwalk.articles.reading import read_labelled
-from topicwalk.articles.types import store
 from topicwalk.articles.types.doubts import MIN_SCORE, DoubtfulLabel, doubtful_labels
 from topicwalk.articles.types.langlinks import carry
 from topicwalk.articles.types.model import Method, TypeModel
 from topicwalk.articles.types.rules import MIN_PRECISION, Rule
 from topicwalk.articles.types.shinra import submission
 from topicwalk.errors import OptionsError
+from topicwalk.model_files import TYPE_MODELS
 from topicwalk.output import format_of
 from topicwalk.pack import Pack, open_pack
 from topicwalk_services.cli import article_rows as rows
@@ -68,7 +68,7 @@ def train(
     langlinks: Annotated[Path | None, _hukb_option("Columns: category, language, title.")] = None,
 ) -> None:
     """Learn from pages whose types are known."""
-    store.check_replaceable(store.locate(output))
+    TYPE_MODELS.check_replaceable(TYPE_MODELS.locate(output))
     opened = _pack(pack)
     links = langlinks or opened
     if rules_from and not links:
@@ -115,7 +115,7 @@ def predict(
     rows.check_output(output)
     if shinra and output and format_of(output.name) not in ("jsonl", "json"):
         raise OptionsError("a SHINRA submission is JSON Lines: name the file .jsonl or .json")
-    if output and output.resolve() == store.locate(model).resolve():
+    if output and output.resolve() == TYPE_MODELS.locate(model).resolve():
         raise OptionsError("the results would overwrite the model: write them elsewhere")
     loaded, statuses = TypeModel.load(model), StatusCounts()
     pages = rows.pages_of(sources_of([file], output))

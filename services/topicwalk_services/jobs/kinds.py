@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from topicwalk.articles import kinds as articles
 from topicwalk.batch import Documents
 from topicwalk.documents import Checkpoint, ReadOptions, Source, read_batches
+from topicwalk.errors import OptionsError
 from topicwalk.options import Options
 from topicwalk.output import Layout
 from topicwalk_services.jobs.assets import MODEL_FILE, Asset
@@ -50,6 +51,8 @@ def _engine(options: Any, folders: dict[str, Path]) -> Engine:
 
 def prepare(kind: str, options: Any) -> tuple[Engine, Plan, dict[str, Asset]]:
     """On the gateway: check the options against its packs and models, and say what workers need."""
+    if kind == CLASSIFY and options.model is not None:
+        raise OptionsError("this gateway has no learned models")
     engine = _engine(options, {})
     assets = {"pack": Asset.of_pack(engine.pack)} if engine.pack else {}
     if isinstance(engine, articles.Predictor):

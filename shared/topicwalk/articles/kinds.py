@@ -14,9 +14,10 @@ import msgspec
 
 from topicwalk.articles.answers import Suggested, Typed
 from topicwalk.articles.pages import Page, check_top
-from topicwalk.articles.types import store
 from topicwalk.batch import Documents
 from topicwalk.errors import OptionsError
+from topicwalk.home import is_model_name
+from topicwalk.model_files import TYPE_MODELS
 from topicwalk.options import STARTER
 from topicwalk.strings import Strings
 
@@ -52,7 +53,7 @@ class TypesOptions:
 
     def __post_init__(self) -> None:
         check_top(self.top)
-        if not store.is_model_name(self.model):
+        if not is_model_name(self.model):
             raise OptionsError("model must be a name of letters, digits, '-' and '_', not a path")
 
 
@@ -130,7 +131,7 @@ class Predictor(ABC):
 
     def __init__(self, pack: Pack | None, model_file: Path | None = None) -> None:
         self.pack, self.model_file = pack, model_file
-        self.model_id = store.checksum(model_file) if model_file else None
+        self.model_id = TYPE_MODELS.checksum(model_file) if model_file else None
         self._lock = threading.Lock()
         self._pipe: _Pipe | None = None
 
@@ -188,4 +189,4 @@ def open_predictor(
     if isinstance(options, CategoriesOptions):
         return _Categories(options, pack or open_pack(options.pack))
     pack = pack or (open_pack(options.pack) if options.pack else None)
-    return _Types(options, pack, model or store.existing(options.model))
+    return _Types(options, pack, model or TYPE_MODELS.existing(options.model))

@@ -156,11 +156,15 @@ class LexiconBuilder:
         return Lexicon(self.numbering.index, flags)
 
 
-def lexicon_of(phrases: Strings, alphabet: Alphabet) -> tuple[Lexicon, np.ndarray]:
-    """A read-only lexicon of the phrases, and the id of each."""
+def lexicon_of(
+    phrases: Strings, alphabet: Alphabet, more: tuple[np.ndarray, np.ndarray] | None = None
+) -> tuple[Lexicon, np.ndarray]:
+    """A read-only lexicon of the phrases, and the id of each. `more` is as for `add_keys`."""
     builder = LexiconBuilder()
     parts = [builder.add(tokenize(part, alphabet)) for part in phrases.batches()]
-    ids = np.concatenate([np.empty(0, np.int32), *parts])
+    ids = np.concatenate(
+        [np.empty(0, np.int32), *parts, *([builder.add_keys(*more)] if more else [])]
+    )
     (slots, keys), flags = builder.finish()
     return Lexicon(KeyIndex(frozen(slots), frozen(keys)), frozen(flags)), ids
 

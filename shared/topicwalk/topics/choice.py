@@ -28,7 +28,9 @@ def chosen_topics(options: Options, pack: Pack) -> TopicList:
         raise TopicError("the list of topics is empty")
     for topic in chosen.topics:
         if topic.other is None and _OTHER.fullmatch(topic.name.replace("_", " ")):
-            topic.other = not topic.include.entries() and not pack.graph.find(topic.name)
+            topic.other = not (topic.include.entries() or topic.examples) and not pack.graph.find(
+                topic.name
+            )
     return chosen
 
 

@@ -35,9 +35,11 @@ class Definition(msgspec.Struct):
     optional: bool = False
     description: str = ""
     other: bool | None = None
+    examples: list[str] = []
+    unnamed: bool = False  # Its name is only a label, and a model knows the rest.
 
     def is_name_alone(self) -> bool:
-        return not (self.description or self.include.entries())
+        return not (self.description or self.examples or self.unnamed or self.include.entries())
 
 
 class Blocked(msgspec.Struct, forbid_unknown_fields=True):
@@ -70,7 +72,7 @@ def parse_topics(content: Any, more_names: list[str]) -> TopicList:
     room = MAX_ENTRIES - _check_entries(blocked.phrases + blocked.articles)
     for topic in map(_definition, [*items, *more_names]):
         room -= _check_entries([topic.name, *topic.include.entries(), *topic.exclude.entries()])
-        room -= len(topic.description.split())
+        room -= len(topic.description.split()) + len(topic.examples)
         if room < 0:
             raise TopicError(
                 f"the topics have more than {MAX_ENTRIES:,} names, keywords and descriptive words"
@@ -98,6 +100,10 @@ def _definition(item: Any) -> Definition:
         raise TopicError(f"topic {name!r}: put its list under categories, articles or keywords")
     body = {"description": body} if isinstance(body, str) else _lowered(body or {})
     description = _description(name, body.pop("description", None) or "")
+    examples = body.pop("examples", None) or []
+    if not isinstance(examples := [examples] if isinstance(examples, str) else examples, list):
+        raise TopicError(f"topic {name!r}: examples is a list of texts")
+    examples = [_description(name, text, "an example") for text in examples]
     if (other := str(body.pop("other", "")).lower()) not in _TRUTHS:
         raise TopicError(f"topic {name!r}: other must be true or false")
     exclude = _convert(body.pop("exclude", None), Members, f"topic {name!r}, exclude")
@@ -107,13 +113,15 @@ def _definition(item: Any) -> Definition:
         getattr(include, field).extend(getattr(nested, field))
     if _TRUTHS[other] and (include.entries() or exclude.entries()):
         raise TopicError(f"topic {name!r} takes what fits nothing else, so it can list nothing")
-    return Definition(name, include, exclude, description=description, other=_TRUTHS[other])
+    return Definition(
+        name, include, exclude, description=description, examples=examples, other=_TRUTHS[other]
+    )
 
 
-def _description(name: str, text: Any) -> str:
+def _description(name: str, text: Any, what: str = "a description") -> str:
     if not isinstance(text, str) or len(text) > MAX_DESCRIPTION_LENGTH:
         raise TopicError(
-            f"topic {name!r}: a description is text of up to {MAX_DESCRIPTION_LENGTH:,} characters"
+            f"topic {name!r}: {what} is text of up to {MAX_DESCRIPTION_LENGTH:,} characters"
         )
     return text.strip()
 

@@ -2,22 +2,26 @@
 
 from itertools import compress
 
+import numpy as np
+
 from topicwalk.errors import TopicError
 from topicwalk.pack import Pack
 from topicwalk.strings import Strings
 from topicwalk.text.lexicon import MAX_PHRASE_TOKENS, lexicon_of, tokenize
 from topicwalk.text.markup import without_markup
 from topicwalk.topics.definitions import TopicList
+from topicwalk.topics.learned import LearnedModel
 from topicwalk.topics.wording import wording_of
 
 
 class Keywords:
     """`ids` has each phrase's id in `lexicon`. Spellings that match the same text share one.
 
-    `in_markup` are the ids of those that are themselves an address or a tag.
+    `in_markup` are the ids of those that are themselves an address or a tag. `learned_rows` has
+    for each id its row in the learned model, or -1.
     """
 
-    def __init__(self, topics: TopicList, pack: Pack) -> None:
+    def __init__(self, topics: TopicList, pack: Pack, model: LearnedModel | None = None) -> None:
         given = [word for t in topics.topics for word in (*t.include.keywords, *t.exclude.keywords)]
         given += topics.blocked.phrases
         column = Strings.from_list(given)
@@ -26,8 +30,11 @@ class Keywords:
                 raise TopicError(f"the phrase {phrase!r} must have 1 to {MAX_PHRASE_TOKENS} words")
         self.wordings = [wording_of(topic, pack) for topic in topics.topics]
         phrases = [*given, *(phrase for each in self.wordings for phrase in each.phrases())]
-        self.lexicon, ids = lexicon_of(Strings.from_list(phrases), pack.alphabet)
-        self.ids: dict[str, int] = dict(zip(phrases, ids.tolist(), strict=True))
+        learned = (model.keys, model.prefixes) if model else None
+        self.lexicon, ids = lexicon_of(Strings.from_list(phrases), pack.alphabet, learned)
+        self.ids: dict[str, int] = dict(zip(phrases, ids[: len(phrases)].tolist(), strict=True))
+        self.learned_rows = np.full(len(self.lexicon.flags), -1, np.int32)
+        self.learned_rows[ids[len(phrases) :]] = np.arange(len(ids) - len(phrases))
         blanked = map(str.__ne__, given, without_markup(column))
         self.in_markup = [self.ids[phrase] for phrase in compress(given, blanked)]
         self.blocked_articles = find_articles(topics.blocked.articles, pack)

@@ -63,7 +63,13 @@ def resolve_topics(
         if method == "paths":
             _check_for_paths(definition, topic, graph)
         elif not (
-            categories or topic.include.articles or topic.exact or topic.known or topic.other
+            categories
+            or topic.include.articles
+            or topic.exact
+            or topic.known
+            or topic.other
+            or definition.unnamed
+            or topic.direction.any()
         ):
             raise TopicError(f"the topic {topic.name!r} has no words: give it a description")
         topics.append(topic)
@@ -79,7 +85,7 @@ def _resolve(
     definition: Definition, wording: Wording, keywords: Keywords, pack: Pack, graph: Graph
 ) -> ResolvedTopic:
     include = _members(definition.include, definition, pack, graph)
-    if not definition.include.categories and not definition.other:
+    if not definition.include.categories and not (definition.other or definition.unnamed):
         include.add(_own_name(definition, wording, pack, graph))
     exact = wording.exact
     if wording.silent_name and not include.seeds and definition.is_name_alone():
@@ -121,8 +127,11 @@ def _own_name(definition: Definition, wording: Wording, pack: Pack, graph: Graph
         return resolve_name(pack, graph, definition.name)
     if meaning := as_category(pack, graph, definition.name):
         return meaning
-    if definition.description and wording.direction.any():
-        return Meaning(nearest(pack, wording.direction), ["description"])
+    if (definition.description or definition.examples) and wording.direction.any():
+        return Meaning(
+            nearest(pack, wording.direction),
+            ["description" if definition.description else "examples"],
+        )
     return Meaning() if definition.include.entries() else resolve_name(pack, graph, definition.name)
 
 

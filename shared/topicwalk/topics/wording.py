@@ -74,7 +74,7 @@ def wording_of(definition: Definition, pack: Pack) -> Wording:
     """Beside categories, the name is only a label."""
     wording = Wording(np.zeros(pack.vectors.dimensions, np.float32))
     views = []
-    if not definition.include.categories and not definition.other:
+    if not definition.include.categories and not (definition.other or definition.unnamed):
         views.append(_read_name(wording, definition.name, pack))
     if definition.description:
         terms = single_terms(pack, definition.description)
@@ -85,6 +85,9 @@ def wording_of(definition: Definition, pack: Pack) -> Wording:
         wording.exact |= dict.fromkeys(definition.include.keywords, KEYWORD)
         wording.terms += listed
         views.append(unit(directions(pack, listed).sum(axis=0)))
+    if definition.examples:
+        wording.terms += [] if wording.terms else [definition.name]
+        views.append(unit(directions(pack, definition.examples).sum(axis=0)))
     if views:
         wording.direction = unit(np.sum(views, axis=0)) * max(map(np.linalg.norm, views))
     return wording

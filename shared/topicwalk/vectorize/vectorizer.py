@@ -12,6 +12,7 @@ from topicwalk.options import Options
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
 from topicwalk.results import DECIMALS, Result, Topic
+from topicwalk.topics.learned import LearnedModel
 from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.vectorize.explain import entities, evidence
 from topicwalk.vectorize.model import TopicModel
@@ -30,13 +31,18 @@ class Classified(NamedTuple):
 
 class Vectorizer:
     def __init__(
-        self, options: Options, pack: Pack, graph: Graph, topics: list[ResolvedTopic]
+        self,
+        options: Options,
+        pack: Pack,
+        graph: Graph,
+        topics: list[ResolvedTopic],
+        learned: tuple[LearnedModel, np.ndarray] | None = None,
     ) -> None:
         self._options, self._pack, self.graph = options, pack, graph
         self.scorer: Scorer = (
             PathsScorer(graph, topics, options.levels)
             if options.method == "paths"
-            else WeightedScorer(TopicModel(pack, graph, topics), options.min_relevance)
+            else WeightedScorer(TopicModel(pack, graph, topics, learned), options.min_relevance)
         )
         self.columns = self.scorer.columns
         self._names = objects(self.columns)

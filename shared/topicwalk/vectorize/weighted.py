@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from topicwalk.batch import Categorized, Kind
+from topicwalk.batch import Categorized
 from topicwalk.csr import Csr, offsets_of
 from topicwalk.sparse import best_columns
 from topicwalk.vectorize import weighting
-from topicwalk.vectorize.damping import damped
 from topicwalk.vectorize.evidence.source import Credit, Source
 from topicwalk.vectorize.model import TopicModel
 from topicwalk.vectorize.scorer import Contribution, Measure, Ranking
+from topicwalk.vectorize.weighed import Weighed
 
 _BLOCK_CELLS = 1 << 15  # Documents times topics at once, which then stay in the processor's cache.
 
@@ -24,12 +24,10 @@ class WeighedBatch:
         self._size, self._width = len(batch.mentions), len(model.names)
         self._vetoes = model.exclusions.vetoes(batch)
         self.credits: dict[Source, Credit] = {}
-        weighed: dict[Kind, Csr] = {}
+        self.weighed, self._channels = Weighed(batch, model.vectors), model.channels
         for source in model.sources:
-            if len((nodes := batch.mentions[source.kind].nodes).targets):
-                if source.kind not in weighed:
-                    weighed[source.kind] = damped(nodes)
-                self.credits[source] = source.credit(batch, weighed[source.kind])
+            if len(batch.mentions[source.kind].nodes.targets):
+                self.credits[source] = source.credit(self.weighed)
 
     def itemized(self, source: Source, cells: Csr) -> Csr:
         items = self.credits[source].itemized(cells)
@@ -40,12 +38,12 @@ class WeighedBatch:
         step = _BLOCK_CELLS // self._width + 1
         if self._vetoes:
             cells = self._vetoes.cells
-            documents, spared = cells.sources(), np.zeros((weighting.CHANNELS, len(cells.targets)))
+            documents, spared = cells.sources(), np.zeros((self._channels, len(cells.targets)))
             for source in self.credits:
                 spared[source.channel] += self.itemized(source, cells).sums()
         for first in range(0, self._size, step):
             end = min(first + step, self._size)
-            totals = np.zeros((weighting.CHANNELS, end - first, self._width + 1), np.float32)
+            totals = np.zeros((self._channels, end - first, self._width + 1), np.float32)
             for source, credit in self.credits.items():
                 credit.add(first, totals[source.channel])
             if self._vetoes:
@@ -60,8 +58,14 @@ class WeightedScorer:
         self.columns = model.names
 
     def _measured(self, batch: Categorized) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+        mixture, learned = self._model.mixture, self._model.learned
         for rows, totals in WeighedBatch(self._model, batch).totals():
-            yield rows, *weighting.measures(totals, self._model.mixture, self._min_relevance)
+            scores, relevances = weighting.strengths(totals, mixture)
+            if learned:
+                scores, relevances = learned.adjusted(totals, scores, relevances)
+            power = 1 if learned else weighting.SHARPNESS
+            weighting.finish(scores, relevances, totals, mixture, power, self._min_relevance)
+            yield rows, scores, relevances
 
     def tables(self, batch: Categorized, measures: Sequence[Measure]) -> list[np.ndarray]:
         tables = [np.empty((len(batch.mentions), len(self.columns)), np.float32) for _ in measures]
@@ -80,12 +84,17 @@ class WeightedScorer:
         """A channel's part of a score is shared among the mentions that gave to it."""
         weighed, cells = WeighedBatch(self._model, batch), ranking.scores
         documents = cells.sources()
-        parts = np.zeros((weighting.CHANNELS, len(cells.targets)))
+        parts = np.zeros((self._model.channels, len(cells.targets)))
         for rows, totals in weighed.totals():
             own = slice(cells.offsets[rows.start], cells.offsets[rows.stop])
             places = documents[own] - rows.start, cells.targets[own]
             parts[:, own] = weighting.parts(totals, self._model.mixture, *places)
-        items = {s: each.notable(weighed.itemized(s, cells)) for s, each in weighed.credits.items()}
+            if self._model.learned:
+                self._model.learned.add_parts(parts[:, own], totals, places)
+        items = {
+            s: each.notable(weighed.itemized(s, cells), cells)
+            for s, each in weighed.credits.items()
+        }
         given = np.zeros_like(parts)
         for source, each in items.items():
             given[source.channel] += each.sums()

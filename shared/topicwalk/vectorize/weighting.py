@@ -56,7 +56,7 @@ USUAL_WEIGHT = 0.4  # Of a word whose vector has the length 1.
 _CONFUSION_SAMPLE = 200
 _NEAR = 0.3
 
-GRAPH, VECTORS, KEYWORDS, NAME_WORDS = range(CHANNELS := 4)
+GRAPH, VECTORS, KEYWORDS, NAME_WORDS, LEARNED_WORDS, LEARNED_VECTORS = range(CHANNELS := 6)
 
 
 def topic_factors(masses: np.ndarray) -> np.ndarray:
@@ -119,7 +119,7 @@ def mixture_for(topics: list[ResolvedTopic], scales: np.ndarray) -> Mixture:
         narrow * (NARROW_CHANCE + SPREAD_CHANCE * spread),
     )
     constants = (
-        LENGTH_PRIOR, VECTOR_PRIOR, GRAPH_ROOT, NAME_WORDS_WEIGHT, SHARPNESS,
+        LENGTH_PRIOR, VECTOR_PRIOR, GRAPH_ROOT, NAME_WORDS_WEIGHT,
         OTHER_BELOW / (1 - OTHER_BELOW),
     )  # fmt: skip
     others = np.flatnonzero([topic.other for topic in topics])
@@ -135,13 +135,11 @@ def _sizes(totals: np.ndarray, text: int, mixture: Mixture) -> tuple[np.float32,
 
 
 @kernel
-def _measures(
-    totals: np.ndarray, mixture: Mixture, least_relevance: float
-) -> tuple[np.ndarray, np.ndarray]:
-    width, zero, one = totals.shape[2] - 1, np.float32(0), np.float32(1)
+def _strengths(totals: np.ndarray, fields: tuple[np.ndarray, ...]) -> tuple[np.ndarray, np.ndarray]:
+    width, zero = totals.shape[2] - 1, np.float32(0)
     scores = np.empty((totals.shape[1], width), np.float32)
-    relevances, sums = np.empty_like(scores), np.empty(width, np.float32)
-    _, _, root, name_weight, sharpness, other_odds = mixture.constants
+    relevances, mixture = np.empty_like(scores), Mixture(*fields)
+    _, _, root, name_weight, _ = mixture.constants
     for text in range(len(scores)):
         density, cosine_of = _sizes(totals, text, mixture)
         graphs, vectors = totals[GRAPH, text], totals[VECTORS, text]
@@ -159,14 +157,33 @@ def _measures(
             odds += mixture.vector_relevances[topic] * (cosine - mixture.chances[topic])
             odds = max(odds, zero) + np.float32(PLAIN_RELEVANCE) * own
             counts = ((graph + own > zero) | (cosine >= least)) & (total > np.float32(1e-4))
-            sums[topic] = score[topic] = total if counts else zero
+            score[topic] = total if counts else zero
             relevance[topic] = odds * odds if counts else zero
-        for _ in range(int(sharpness) - 1):
+    return scores, relevances
+
+
+def strengths(totals: np.ndarray, mixture: Mixture) -> tuple[np.ndarray, np.ndarray]:
+    """Each topic's total and its odds of relevance, from totals by channel, document and topic."""
+    return _strengths(totals, tuple(mixture))
+
+
+@kernel
+def _finish(
+    scores: np.ndarray, relevances: np.ndarray, totals: np.ndarray, others: np.ndarray,
+    other_odds: np.float32, power: int, least_relevance: float,
+) -> None:  # fmt: skip
+    width, zero, one = scores.shape[1], np.float32(0), np.float32(1)
+    bases = np.empty(width, np.float32)
+    for text in range(len(scores)):
+        telling, score, relevance = totals[GRAPH, text, width] > 0, scores[text], relevances[text]
+        for topic in range(width):
+            bases[topic] = score[topic]
+        for _ in range(power - 1):
             for topic in range(width):
-                score[topic] *= sums[topic]
-        if len(mixture.others) and (telling or score.max() > 0):
+                score[topic] *= bases[topic]
+        if len(others) and (telling or score.max() > 0):
             odds, best = other_odds / max(relevance.max(), np.float32(1e-7)), score.max() or one
-            for topic in mixture.others:
+            for topic in others:
                 score[topic], relevance[topic] = best * odds, odds
         whole = 1e-300
         for topic in range(width):
@@ -177,15 +194,15 @@ def _measures(
             kept = relevance[topic] >= least_relevance
             score[topic] = np.float32(score[topic] * share) if kept else zero
             relevance[topic] = relevance[topic] if kept else zero
-    return scores, relevances
 
 
-def measures(
-    totals: np.ndarray, mixture: Mixture, min_relevance: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """Scores and relevances, from totals by channel, document and topic."""
+def finish(
+    scores: np.ndarray, odds: np.ndarray, totals: np.ndarray, mixture: Mixture, power: int,
+    min_relevance: float,
+) -> None:  # fmt: skip
+    """In place: scores become shares of their `power`, and odds become relevances."""
     least = (math.ceil(round(min_relevance * 10**DECIMALS, 3)) - 0.5) / 10**DECIMALS  # As rounded.
-    return _measures(totals, mixture, least)
+    _finish(scores, odds, totals, mixture.others, mixture.constants[-1], power, least)
 
 
 @kernel
@@ -193,8 +210,8 @@ def parts(
     totals: np.ndarray, mixture: Mixture, texts: np.ndarray, topics: np.ndarray
 ) -> np.ndarray:
     """What each channel adds to some totals. Vectors at the level of chance add nothing."""
-    found = np.zeros((CHANNELS, len(texts)))
-    _, _, root, name_weight, _, _ = mixture.constants
+    found = np.zeros((len(totals), len(texts)))
+    _, _, root, name_weight, _ = mixture.constants
     for at in range(len(texts)):
         density, cosine_of = _sizes(totals, texts[at], mixture)
         graph = totals[GRAPH, texts[at], topics[at]] * density

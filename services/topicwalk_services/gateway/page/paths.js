@@ -10,6 +10,7 @@ const REASONS = {
   subject: (via) => `shares the subject ${via}`,
   vectors: (via) => `like “${via}”`,
   words: () => "a word of the topic",
+  learned: () => "learned",
 };
 
 /** What lies between a phrase and its topic: categories, or another reason. */

@@ -11,7 +11,6 @@ from typing import Literal, get_args
 
 from topicwalk.articles.answers import Type, Typed
 from topicwalk.articles.pages import Page, PageLike, check_top, in_batches
-from topicwalk.articles.types import store
 from topicwalk.articles.types.categories import (
     checked,
     labelled,
@@ -24,6 +23,7 @@ from topicwalk.articles.types.learned import Learned
 from topicwalk.articles.types.rules import MIN_PRECISION, Rule
 from topicwalk.articles.types.scores import Scores
 from topicwalk.errors import LimitError, OptionsError
+from topicwalk.model_files import TYPE_MODELS
 from topicwalk.pack import Pack, open_pack
 
 Method = Literal["learned", "hukb"]
@@ -82,11 +82,11 @@ class TypeModel:
     @staticmethod
     def load(model: str | Path) -> TypeModel:
         """By path, or by a name without dots or slashes from the home folder."""
-        return store.read(store.existing(model), TypeModel)
+        return TYPE_MODELS.read(TYPE_MODELS.existing(model), TypeModel)
 
     def save(self, model: str | Path) -> Path:
-        path = store.locate(model)
-        store.write(path, self)
+        path = TYPE_MODELS.locate(model)
+        TYPE_MODELS.write(path, self)
         return path
 
     @property

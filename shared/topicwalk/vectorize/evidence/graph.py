@@ -15,6 +15,7 @@ from topicwalk.vectorize.evidence.row_cache import RowCache
 from topicwalk.vectorize.evidence.source import TableCredit
 from topicwalk.vectorize.scorer import Reason, by_path, for_pairs
 from topicwalk.vectorize.tables import walked
+from topicwalk.vectorize.weighed import Weighed
 
 
 @kernel
@@ -134,7 +135,8 @@ class ArticleGraph:
     def __init__(self, memberships: Memberships) -> None:
         self._memberships = memberships
 
-    def credit(self, batch: Categorized, mentions: Csr) -> TableCredit:
+    def credit(self, weighed: Weighed) -> TableCredit:
+        batch, mentions = weighed.batch, weighed.mentions(self.kind)
         factors, weight = self._memberships.article_factors, weighting.ARTICLE_WEIGHT
         return TableCredit(mentions, self._memberships.credit(batch.categories, factors, weight))
 
@@ -161,7 +163,8 @@ class WordGraph:
             credit = credit._replace(weights=credit.weights * factors.repeat(credit.lengths()))
         return credit
 
-    def credit(self, batch: Categorized, mentions: Csr) -> TableCredit:
+    def credit(self, weighed: Weighed) -> TableCredit:
+        mentions = weighed.mentions(self.kind)
         table, rows = self._cache.rows(mentions.targets)
         return TableCredit(Csr(mentions.offsets, rows, mentions.weights), table)
 

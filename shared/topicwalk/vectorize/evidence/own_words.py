@@ -6,6 +6,7 @@ from topicwalk.batch import Categorized, Kind
 from topicwalk.csr import Csr, offsets_of
 from topicwalk.vectorize.evidence.source import TableCredit
 from topicwalk.vectorize.scorer import Reason, objects
+from topicwalk.vectorize.weighed import Weighed
 from topicwalk.vectorize.weighting import NAME_WORDS
 
 
@@ -34,7 +35,8 @@ class OwnWords:
         self._table = Csr(offsets, topics.astype(np.int32), given.astype(np.float32))
         self._reasons = objects([Reason((name,), "words") for name in names])
 
-    def credit(self, batch: Categorized, mentions: Csr) -> TableCredit:
+    def credit(self, weighed: Weighed) -> TableCredit:
+        batch, mentions = weighed.batch, weighed.mentions(self.kind)
         nodes = batch.ids(self.kind)
         rows = self._rows.take(nodes + 1, mode="clip")
         if self.channel == NAME_WORDS:

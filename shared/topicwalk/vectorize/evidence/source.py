@@ -7,6 +7,7 @@ import numpy as np
 from topicwalk.batch import Categorized, Kind
 from topicwalk.csr import Csr
 from topicwalk.jit import kernel, leaf
+from topicwalk.vectorize.weighed import Weighed
 
 
 class Credit(Protocol):
@@ -21,7 +22,7 @@ class Credit(Protocol):
     def itemized(self, cells: Csr) -> Csr:
         """For each topic in `cells`, documents by topics: the mentions that give, and how much."""
 
-    def notable(self, items: Csr) -> Csr:
+    def notable(self, items: Csr, cells: Csr) -> Csr:
         """Those of the items that are worth showing. They are all above zero."""
 
 
@@ -31,8 +32,7 @@ class Source(Protocol):
     kind: Kind
     channel: int
 
-    def credit(self, batch: Categorized, mentions: Csr) -> Credit:
-        """`mentions` are the batch's of that kind, with their weights."""
+    def credit(self, weighed: Weighed) -> Credit: ...
 
     def reasons(self, batch: Categorized, mentions: np.ndarray, topics: np.ndarray) -> np.ndarray:
         """A `Reason` for each pair of a mention's position and a topic that it gives to."""
@@ -92,5 +92,5 @@ class TableCredit(NamedTuple):
     def itemized(self, cells: Csr) -> Csr:
         return Csr(*_itemized(self.mentions, self.table, Csr(*cells[:2])))
 
-    def notable(self, items: Csr) -> Csr:
+    def notable(self, items: Csr, cells: Csr) -> Csr:
         return items

@@ -10,18 +10,16 @@ import numpy as np
 
 from topicwalk.batch import Categorized, Kind
 from topicwalk.csr import Csr
-from topicwalk.jit import inner, kernel, leaf, prefetch, whole_dot
+from topicwalk.jit import inner, kernel, leaf, whole_dot
 from topicwalk.pack import Pack
-from topicwalk.pack.vectors import DIMENSIONS, WordVectors, unit
+from topicwalk.pack.vectors import DIMENSIONS, unit
 from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.topics.vocabulary import directions
 from topicwalk.vectorize import weighting
 from topicwalk.vectorize.evidence.source import room_for_items
 from topicwalk.vectorize.scorer import Reason, for_pairs
+from topicwalk.vectorize.weighed import UNIT, Weighed
 
-_UNIT = 16384  # The length of a direction in whole numbers.
-_AHEAD = 6
-_LANES = 16
 _LIKE = 0.2  # A word that is less like a topic is not shown as its evidence.
 _SAME = 0.999
 
@@ -33,34 +31,16 @@ def _dot(first: np.ndarray, second: np.ndarray) -> np.int32:
 
 @leaf
 def _add(
-    mentions: tuple[np.ndarray, np.ndarray, np.ndarray], values: np.ndarray, scales: np.ndarray,
-    topics: np.ndarray, first: int, totals: np.ndarray, room: tuple[np.ndarray, ...],
+    texts: tuple[np.ndarray, np.ndarray], topics: tuple[np.ndarray, np.ndarray], first: int,
+    totals: np.ndarray,
 ) -> None:  # fmt: skip
-    (offsets, words, weights), (sums, squares, whole) = mentions, room
+    (wholes, squares), (directions, lengths) = texts, topics
     for text in range(len(totals)):
-        sums[:] = 0
-        for at in range(offsets[first + text], offsets[first + text + 1]):
-            coming = words[min(at + _AHEAD, len(words) - 1)]
-            prefetch(scales, coming)
-            for line in range(0, DIMENSIONS, 64):
-                prefetch(values, coming * DIMENSIONS + line)
-            vector, factor = values[words[at]], weights[at] * scales[words[at]]
-            for axis in range(DIMENSIONS):
-                sums[axis] += factor * np.float32(vector[axis])
-        for axis in range(_LANES):
-            squares[axis] = sums[axis] ** 2
-        for start in range(_LANES, DIMENSIONS, _LANES):
-            for axis in range(_LANES):
-                squares[axis] += sums[start + axis] ** 2
-        square = squares.sum()
-        if square > 0:
-            own, stretch = totals[text], np.float32(_UNIT) / np.sqrt(square)
-            for axis in range(DIMENSIONS):
-                whole[axis] = np.int32(np.rint(sums[axis] * stretch))
-            shrink = np.float32(1) / (stretch * np.float32(_UNIT))
-            for topic in range(len(topics)):
-                own[topic] += np.float32(_dot(whole, topics[topic])) * shrink
-            own[len(topics)] += square
+        own, whole, square = totals[text], wholes[first + text], squares[first + text]
+        shrink = np.sqrt(square) / np.float32(UNIT * UNIT)
+        for topic in range(len(lengths)):
+            own[topic] += np.float32(_dot(whole, directions[topic])) * shrink * lengths[topic]
+        own[len(lengths)] += square
 
 
 @kernel
@@ -75,7 +55,7 @@ def _itemized(
         for cell in range(cells.offsets[text], cells.offsets[text + 1]):
             for at in range(mentions.offsets[text], mentions.offsets[text + 1]):
                 word = mentions.targets[at]
-                product = _dot(values[word], topics[cells.targets[cell]]) / _UNIT
+                product = _dot(values[word], topics[cells.targets[cell]]) / UNIT
                 givers[end], amounts[end] = at, product * scales[word] * mentions.weights[at]
                 end += 1
             offsets[cell + 1] = end
@@ -83,7 +63,9 @@ def _itemized(
 
 
 @kernel
-def _notable(items: Csr, mentions: Csr, values: np.ndarray, scales: np.ndarray) -> np.ndarray:
+def _notable(
+    items: Csr, bars: np.ndarray, mentions: Csr, values: np.ndarray, scales: np.ndarray
+) -> np.ndarray:
     """Of each row, the words that are like the topic, or failing those the most alike."""
     lengths = np.empty(len(mentions.targets), np.float32)
     for at, word in enumerate(mentions.targets):
@@ -95,7 +77,7 @@ def _notable(items: Csr, mentions: Csr, values: np.ndarray, scales: np.ndarray) 
         best, most = -1, 0.0
         for item in range(items.offsets[row], items.offsets[row + 1]):
             likeness = items.weights[item] / lengths[items.targets[item]]
-            kept[item] = likeness >= _LIKE
+            kept[item] = likeness >= bars[row] and likeness > 0
             if likeness > most:
                 best, most = item, likeness
         if best >= 0:
@@ -103,20 +85,35 @@ def _notable(items: Csr, mentions: Csr, values: np.ndarray, scales: np.ndarray) 
     return kept
 
 
+class Directions(NamedTuple):
+    """Each topic's direction in whole numbers, and its length."""
+
+    wholes: np.ndarray
+    lengths: np.ndarray
+
+    @staticmethod
+    def of(vectors: np.ndarray) -> "Directions":
+        lengths = np.linalg.norm(vectors, axis=1).astype(np.float32)
+        return Directions(np.rint(unit(vectors) * UNIT).astype(np.int16), lengths)
+
+
 class VectorCredit(NamedTuple):
-    mentions: Csr
-    vectors: WordVectors
-    topics: np.ndarray
+    weighed: Weighed
+    topics: Directions
 
     def add(self, first: int, totals: np.ndarray) -> None:
-        room = np.empty(DIMENSIONS, "f4"), np.empty(_LANES, "f4"), np.empty(DIMENSIONS, "i2")
-        _add(tuple(self.mentions), *self.vectors[:2], self.topics, first, totals, room)
+        _add(tuple(self.weighed.text_vectors), tuple(self.topics), first, totals)
 
     def itemized(self, cells: Csr) -> Csr:
-        return Csr(*_itemized(self.mentions, *self.vectors[:2], self.topics, Csr(*cells[:2])))
+        words, vectors = self.weighed.mentions("words"), self.weighed.vectors
+        items = Csr(*_itemized(words, *vectors[:2], self.topics.wholes, Csr(*cells[:2])))
+        lengths = self.topics.lengths[cells.targets].repeat(items.lengths())
+        return items._replace(weights=items.weights * lengths)
 
-    def notable(self, items: Csr) -> Csr:
-        return items.where(_notable(items, self.mentions, *self.vectors[:2]))
+    def notable(self, items: Csr, cells: Csr) -> Csr:
+        bars = _LIKE * self.topics.lengths[cells.targets]
+        words, vectors = self.weighed.mentions("words"), self.weighed.vectors
+        return items.where(_notable(items, bars, words, *vectors[:2]))
 
 
 class Vectors:
@@ -125,12 +122,12 @@ class Vectors:
 
     def __init__(self, pack: Pack, topics: list[ResolvedTopic]) -> None:
         self._pack, self._topics = pack, topics
-        self._directions = np.rint([topic.direction * _UNIT for topic in topics]).astype(np.int16)
+        self._directions = Directions.of(np.array([topic.direction for topic in topics]))
         self._reason = functools.lru_cache(200_000)(self._find_reason)
         self._terms = functools.cache(lambda topic: directions(pack, topics[topic].terms))
 
-    def credit(self, batch: Categorized, mentions: Csr) -> VectorCredit:
-        return VectorCredit(mentions, self._pack.vectors, self._directions)
+    def credit(self, weighed: Weighed) -> VectorCredit:
+        return VectorCredit(weighed, self._directions)
 
     def reasons(self, batch: Categorized, mentions: np.ndarray, topics: np.ndarray) -> np.ndarray:
         return for_pairs(self._reason, batch.ids("words")[mentions], topics)

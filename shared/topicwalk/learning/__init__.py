@@ -1,0 +1,1 @@
+"""Learning a topic model from a user's own texts, with no labels or with some."""

@@ -1,0 +1,90 @@
+"""Choosing the words and pairs of words that a model learns about."""
+
+import contextlib
+from typing import NamedTuple
+
+import numpy as np
+import Stemmer
+
+from topicwalk.jit import leaf
+from topicwalk.pack import Pack
+from topicwalk.strings import Strings
+from topicwalk.text.alphabet import Alphabet
+from topicwalk.text.function_words import ENGLISH
+from topicwalk.text.index import Numbering
+from topicwalk.text.lexicon import tokenize
+from topicwalk.text.markup import without_markup
+from topicwalk.text.tokens import GAP, Tokens, first_key, next_key, tokenize_into
+
+_AT_ONCE = 1_000
+_EVERYWHERE = 0.1  # A function word or pair in this share of the texts is not worth its time.
+_FEWEST_FOR_EVERYWHERE = 30
+_ITEM = np.dtype([("key", "u8"), ("head", "u8"), ("text", "i4"), ("start", "i4"), ("end", "i4")])
+
+
+class Vocabulary(NamedTuple):
+    """`heads` has the first word of each pair, and 0 for a word. A word's forms share a group."""
+
+    keys: np.ndarray
+    heads: np.ndarray
+    groups: np.ndarray
+    spellings: list[str]
+
+
+@leaf
+def _list_items(
+    data: np.ndarray, offsets: np.ndarray, alphabet: Alphabet, tokens: Tokens, out: np.ndarray
+) -> int:
+    written = 0
+    for text in range(len(offsets) - 1):
+        count = tokenize_into(data, offsets[text], offsets[text + 1], alphabet, tokens)
+        for first in range(count):
+            key = first_key(tokens, first)
+            paired = first + 1 < count and not tokens.shapes[first + 1] & GAP
+            for last in range(first, first + 1 + paired):
+                item = out[written]
+                item.key = key if last == first else next_key(key, tokens, last)
+                item.head = np.uint64(0) if last == first else key
+                item.text, item.start, item.end = text, tokens.starts[first], tokens.ends[last]
+                written += 1
+    return written
+
+
+def _count(texts: list[str], alphabet: Alphabet) -> tuple[np.ndarray, np.ndarray]:
+    """The first occurrence of each word and pair, and how many of the texts have it."""
+    numbering, firsts, counts = Numbering(), [np.empty(0, _ITEM)], np.zeros(0, np.int32)
+    for start in range(0, len(texts), _AT_ONCE):
+        part = without_markup(Strings.from_list(texts[start : start + _AT_ONCE]))
+        items = np.empty(2 * (len(part.data) + len(part)), _ITEM)
+        items = items[
+            : _list_items(part.data, part.offsets, alphabet, Tokens.room_for(part), items)
+        ]
+        items["text"] += start
+        ids = numbering.add(np.ascontiguousarray(items["key"]))
+        highest = np.maximum.accumulate(np.maximum(ids, len(counts) - 1))
+        firsts.append(items[np.diff(highest, prepend=len(counts) - 1) > 0])
+        counts = np.append(counts, np.zeros(len(numbering) - len(counts), np.int32))
+        pairs = np.sort(ids.astype(np.int64) << 32 | items["text"])
+        np.add.at(counts, pairs[np.diff(pairs, prepend=-1) > 0] >> 32, 1)
+    return np.concatenate(firsts), counts
+
+
+def choose_vocabulary(texts: list[str], examples: int, pack: Pack, most: int) -> Vocabulary:
+    """What two texts have, and any word of the first `examples` texts. The commonest stay."""
+    items, counts = _count(texts, pack.alphabet)
+    is_pair = items["head"] != 0
+    empty = np.isin(items["key"], tokenize(Strings.from_list(ENGLISH), pack.alphabet).keys)
+    everywhere = counts > max(_EVERYWHERE * len(texts), _FEWEST_FOR_EVERYWHERE)
+    wanted = (counts > 1) | (~is_pair & (items["text"] < examples))
+    chosen = np.flatnonzero(wanted & ~(everywhere & (is_pair | empty)))
+    worth = counts[chosen] * np.where(is_pair[chosen], 1, 3)
+    items = items[chosen[np.argsort(-worth, kind="stable")[:most]]]
+    spellings = [texts[text][start:end] for *_, text, start, end in items.tolist()]
+    stems = [spelling.casefold() for spelling in spellings]
+    with contextlib.suppress(KeyError):  # Snowball lacks many languages.
+        language = pack.manifest.language.replace("simple", "en")
+        stems = Stemmer.Stemmer(language, 0).stemWords(stems)
+    numbers: dict[object, int] = {}
+    pairs = zip(stems, items["key"].tolist(), items["head"].tolist(), strict=True)
+    groups = [numbers.setdefault(key if head else stem, len(numbers)) for stem, key, head in pairs]
+    return Vocabulary(items["key"].copy(), items["head"].copy(), np.array(groups, int), spellings)
