@@ -89,7 +89,8 @@ class Classifier:
                 str(number), text if isinstance(text, str) else _missing(text, number), label
             )
         model, report, _ = learner.learn()
-        learned = type(self)(**self._parameters | {"topics": None, "model": model})
+        parameters: dict[str, Any] = self._parameters | {"topics": None, "model": model}
+        learned = type(self)(**parameters)
         learned.report, learned._sklearn_output_config = report, self._sklearn_output_config
         return learned
 

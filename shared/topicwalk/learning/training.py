@@ -49,7 +49,7 @@ def train(features: Features, labels: np.ndarray, others: np.ndarray, seed: int)
     if not known:
         return Trained(linear, trust, logits, skew, _SHARPNESS, _RELEVANCE)
 
-    chances, taught = softmax(logits, axis=1), labels.any(axis=0)
+    chances, taught = softmax(logits, axis=1), np.count_nonzero(labels, axis=0) > 0
     rows, targets = _with_stand_ins(labels, chances, taught)
     weight = EXAMPLES_WEIGHT * (taught | targets.any(axis=0)).sum() / (len(taught) - len(others))
     machine, examples, head_start = (
