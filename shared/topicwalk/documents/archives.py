@@ -54,8 +54,7 @@ def unpack(file: File, expansion: limits.Expansion, depth: int = 0) -> Members:
         yield file
         return
     opener = {"zip": _zip, "7z": _seven_zip, "tar": _tar}.get(kind)
-    members = opener(file) if opener else _compressed(file, kind)
-    with closing(members):
+    with closing(opener(file) if opener else _compressed(file, kind)) as members:
         for member in members:
             if member.format or isinstance(member.stream, InputError):
                 yield member

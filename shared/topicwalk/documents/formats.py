@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from topicwalk.documents import unread
 from topicwalk.documents.dialect import find_dialect
 from topicwalk.documents.options import ReadOptions
-from topicwalk.documents.records import Reader, Records, Request
+from topicwalk.documents.records import Records, Request
 from topicwalk.errors import InputError
 from topicwalk.files.compression import inner_name
 from topicwalk.files.encoding import Watched, is_marked, text_stream
@@ -74,12 +74,13 @@ _STARTS = re.compile(
 
 
 def read(request: Request, known: str | None, web_page: bool) -> Iterator[Records]:
-    _, reader, request = recognise(request, known, web_page)
-    return reader(request)
+    kind, request = recognise(request, known, web_page)
+    module, function = _READERS[kind]
+    return getattr(import_module(f"topicwalk.documents.{module}"), function)(request)
 
 
-def recognise(request: Request, known: str | None, web_page: bool) -> tuple[str, Reader, Request]:
-    """The format, its reader, and what to give that."""
+def recognise(request: Request, known: str | None, web_page: bool) -> tuple[str, Request]:
+    """The format, and what to give its reader."""
     options, head = request.options, head_of(request.stream)
     ending = "html" if web_page else _ending(request.name)
     kind = known or _signed(head, ending) or options.format or ending
@@ -95,8 +96,7 @@ def recognise(request: Request, known: str | None, web_page: bool) -> tuple[str,
         request = replace(request, stream=stream)
         head = head_of(stream).removeprefix(codecs.BOM_UTF8)
         kind = _text_format(_sure_format(kind, head, options), head, options)
-    module, function = _READERS[kind]
-    return kind, getattr(import_module(f"topicwalk.documents.{module}"), function), request
+    return kind, request
 
 
 def _ending(name: str) -> str | None:

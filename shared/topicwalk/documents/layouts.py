@@ -119,7 +119,7 @@ def find_layout(
     notes: list[str] = []
     try:
         asked = _request(name, sample.stream(), options, Position(), [])
-        reader, _, request = formats.recognise(asked, None, False)
+        reader, request = formats.recognise(asked, None, False)
         head = head_of(request.stream)
         if reader not in dict(_KINDS.keys()) or len(head) not in _FULL_HEADS:
             return None

@@ -9,14 +9,14 @@ from contextlib import closing
 from typing import IO
 from xml.parsers import expat
 
-from topicwalk.documents.office import read_part
 from topicwalk.documents.plain import one_document, whole
 from topicwalk.documents.records import Records, Request, failed_file
 from topicwalk.errors import InputError
 from topicwalk.extras import require
 from topicwalk.files import limits
+from topicwalk.files.compression import unpacked
 from topicwalk.files.encoding import decode
-from topicwalk.files.streams import damaged, random_access
+from topicwalk.files.streams import BLOCK_BYTES, buffered, damaged, random_access
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(?:\s[^<>]*+(?<!/))?>")
 _NEVER_NESTED = {"a", "p", "li", "dd", "dt", "tr", "td", "th", "option", "br", "hr", "img", "wbr"}
@@ -98,7 +98,7 @@ def read_docx(request: Request) -> Iterator[Records]:
         archive = zipfile.ZipFile(file)
         notes = sorted({"word/footnotes.xml", "word/endnotes.xml"} & set(archive.namelist()))
         for name in ["word/document.xml", *notes]:
-            text.parse(read_part(archive, name, request.expansion))
+            text.parse(buffered(unpacked(archive.open(name), "zip", expansion=request.expansion)))
     return one_document(request, "".join(text.parts).strip())
 
 
@@ -108,13 +108,13 @@ class _WordText:
         self._in_text = False
         self._skipping = self._depth = 0
 
-    def parse(self, chunks: Iterator[bytes]) -> None:
+    def parse(self, part: IO[bytes]) -> None:
         parser = expat.ParserCreate(namespace_separator=" ")
         parser.StartElementHandler = lambda name, _: self._cross(name, entering=True)
         parser.EndElementHandler = lambda name: self._cross(name, entering=False)
         parser.CharacterDataHandler = self._add
         parser.EntityDeclHandler = self._refuse
-        for chunk in chunks:
+        while chunk := part.read(BLOCK_BYTES):
             parser.Parse(chunk)
         parser.Parse(b"", True)
 

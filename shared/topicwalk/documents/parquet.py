@@ -23,7 +23,9 @@ def read_parquet(request: Request) -> Iterator[Records]:
     with random_access(request.stream) as data, damaged("Parquet file"):
         file = pq.ParquetFile(data, **_STREAMING)
         groups = range(request.start.offset, request.stop or file.num_row_groups)
-        _check_sizes(file, groups, request)
+        for footer in map(file.metadata.row_group, groups):
+            for chunk in map(footer.column, range(footer.num_columns)):
+                request.expansion.check(chunk.total_uncompressed_size, chunk.total_compressed_size)
         names = list(dict.fromkeys(file.schema_arrow.names))
         rows = min(_batch_rows(data, file, 0, names), _SAMPLE_ROWS) if file.num_row_groups else 1
         sample = next(file.iter_batches(rows, use_threads=False), None)
@@ -54,12 +56,6 @@ def _batch_rows(data: IO[bytes], file: pq.ParquetFile, group: int, columns: list
     return max(min(by_size, by_dictionary, _MAX_ROWS), 1)
 
 
-def _check_sizes(file: pq.ParquetFile, groups: range, request: Request) -> None:
-    for footer in map(file.metadata.row_group, groups):
-        for chunk in map(footer.column, range(footer.num_columns)):
-            request.expansion.check(chunk.total_uncompressed_size, chunk.total_compressed_size)
-
-
 def _fill(records: Records, batch: pa.RecordBatch, first_number: int) -> None:
     if batch.nbytes <= limits.MAX_DOCUMENT_BYTES:
         records.rows = _rows(batch)
@@ -84,8 +80,6 @@ def _values(column: pa.Array) -> list[Any]:
     if pa.types.is_temporal(kind) and not pa.types.is_duration(kind):
         return column.cast(pa.string()).to_pylist()
     values = column.to_pylist()
-    if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_primitive(kind):
-        return values if not pa.types.is_duration(kind) else msgspec.to_builtins(values)
     if pa.types.is_binary(kind) or pa.types.is_large_binary(kind):
         return [None if value is None else decode_part(value) for value in values]
     return msgspec.to_builtins(values, enc_hook=str)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import msgspec
 
@@ -80,14 +80,14 @@ class Walk:
             except InputError as error:
                 if self._alone:
                     raise InputError(f"{source.name}: {error}") from error
-                yield self._failure(source.name, error, 0)
+                yield failure(source.name, error, self._options, self._earlier_bytes)
 
     def _read_source(self, source: Source, start: Anchor) -> Iterator[Piece]:
         with closing(source.open()) as opened:
             meter = Metered(opened)
             expansion = Expansion(source.name, lambda: meter.total)
-            whole = File(source.name, buffered(meter), alone=self._alone)
-            whole = whole._replace(web_page=getattr(opened, "media_type", "") == "text/html")
+            web_page = getattr(opened, "media_type", "") == "text/html"
+            whole = File(source.name, buffered(meter), self._alone, web_page=web_page)
             try:
                 with closing(unpack(whole, expansion)) as files:
                     for index, file in enumerate(files):
@@ -109,7 +109,7 @@ class Walk:
         except InputError as error:
             if file.alone or meter.failure:
                 raise
-            yield self._failure(file.name, error, meter.position)
+            yield failure(file.name, error, self._options, self._earlier_bytes + meter.position)
 
     def read_file(
         self, file: File, start: Anchor, meter: Metered, expansion: Expansion
@@ -140,12 +140,8 @@ class Walk:
             bytes_read = self._earlier_bytes + meter.position
             yield Piece(records, file.name, file.alone, fields, anchor, bytes_read)
 
-    def _failure(self, name: str, error: InputError, position: int) -> Piece:
-        piece = failure(name, error, self._options)
-        return replace(piece, bytes_read=self._earlier_bytes + position)
 
-
-def failure(name: str, error: InputError, options: ReadOptions) -> Piece:
+def failure(name: str, error: InputError, options: ReadOptions, read: int = 0) -> Piece:
     """The row that stands for a file, or the rest of one, among several."""
     records = failed_file(name, str(error))
-    return Piece(records, name, False, choose_fields(records, options, lambda _: None), None, 0)
+    return Piece(records, name, False, choose_fields(records, options, lambda _: None), None, read)

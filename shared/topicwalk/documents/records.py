@@ -1,6 +1,6 @@
 """What the reader of each format is given, and what it gives back."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -61,9 +61,6 @@ class Request:
     select: Callable[[Records], Sequence[str]]
     stop: int | None = None
     """For Parquet: the offset of the position at which to stop."""
-
-
-Reader = Callable[[Request], Iterator[Records]]
 
 
 def failed_file(name: str, problem: str) -> Records:

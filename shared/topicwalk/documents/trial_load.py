@@ -39,6 +39,7 @@ def check_fits(file: IO[bytes], name: str, calamine: Any) -> None:
     psutil = require("psutil", "documents")
     command = [sys.executable, "-I", "-S", "-c", _PROGRAM, Path(calamine.__file__).parents[1]]
     with tempfile.TemporaryFile() as copy:
+        file.seek(0)
         shutil.copyfileobj(file, copy)
         most = limits.FREE_WORKBOOK_BYTES + limits.MAX_EXPANSION_RATIO * copy.tell()
         most = min(most, limits.MAX_WORKBOOK_BYTES)

@@ -1,20 +1,20 @@
 """Excel workbooks."""
 
 import datetime
+import sys
 import zipfile
-from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from topicwalk.documents.columns import find_column, listing, text_candidates
 from topicwalk.documents.header import SAMPLE_ROWS, Header, find_header
-from topicwalk.documents.office import read_part
 from topicwalk.documents.records import Position, Records, Request
 from topicwalk.documents.trial_load import check_fits
 from topicwalk.errors import InputError
 from topicwalk.extras import require
-from topicwalk.files.streams import damaged, random_access
+from topicwalk.files.compression import unpacked
+from topicwalk.files.streams import buffered, damaged, random_access, skip_to
 
 _PIECE_ROWS = 256
 
@@ -24,9 +24,8 @@ def read_workbook(request: Request) -> Iterator[Records]:
     with random_access(request.stream) as file, damaged("workbook"):
         if file.read(2) == b"PK":
             archive = zipfile.ZipFile(file)
-            for name in archive.namelist():
-                deque(read_part(archive, name, request.expansion), 0)  # For the limit alone.
-        file.seek(0)
+            for part in map(archive.open, archive.infolist()):  # For the limit alone.
+                skip_to(buffered(unpacked(part, "zip", expansion=request.expansion)), sys.maxsize)
         check_fits(file, request.name, calamine)
         file.seek(0)
         try:
@@ -53,33 +52,30 @@ def _choose_sheet(book: Any, request: Request) -> tuple[Any, Header]:
         if (name := find_column(names, options.sheet)) is None:
             raise InputError(f"no sheet {options.sheet!r}; the sheets are {listing(names)}")
         names = [name]
-    headers, with_text = {}, []
+    tables, with_text = {}, []
     for name in names:
-        sheet = None  # Only one is in memory at a time.
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         blank = sheet.start[0] if sheet.start else 0
         rows = list(islice(_rows(sheet), blank, blank + SAMPLE_ROWS))
         if header := find_header(rows, options):
-            headers[name] = header = header._replace(end=header.end + blank * (header.end > 0))
+            header = header._replace(end=header.end + blank * (header.end > 0))
+            tables[name] = sheet, header
             sample = Records(header.columns)
             for number, cells in islice(_body(sheet, header), blank + SAMPLE_ROWS):
                 header.add(sample, number, cells)
             asked = options.text_fields
             if find_column(header.columns, *asked) if asked else text_candidates(sample):
                 with_text.append(name)
-    if not headers:
+    if not tables:
         raise InputError("the workbook has no header and no rows")
-    chosen, *others = with_text or headers
+    chosen, *others = with_text or tables
     if others:
         raise InputError(
             f"the documents could be on {listing([chosen, *others])}: choose with --sheet"
         )
-    if len(headers) > 1:
+    if len(tables) > 1:
         request.note(f"only the sheet {chosen!r} has texts; --sheet names another")
-    if chosen != name:
-        sheet = None
-        sheet = book.get_sheet_by_name(chosen, load_merged_cells=False)
-    return sheet, headers[chosen]
+    return tables[chosen]
 
 
 def _body(sheet: Any, header: Header) -> Iterator[tuple[int, list[str]]]:
@@ -87,9 +83,7 @@ def _body(sheet: Any, header: Header) -> Iterator[tuple[int, list[str]]]:
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
-    if sheet.start is None:
-        return iter([])
-    return ([_text(value) for value in row] for row in sheet.iter_rows())
+    return (list(map(_text, row)) for row in (sheet.iter_rows() if sheet.start else ()))
 
 
 def _text(value: object) -> str:
