@@ -48,9 +48,9 @@ def in_parts(path, options=None, start=None, note=print):
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv"])
 def test_a_part_in_another_encoding_is_not_misread(tmp_path, name):
-    data = (json_lines if name == "a.jsonl" else table)(["plain words " * 9] * 2000 + ["MARK"])
-    data = data if isinstance(data, bytes) else data.encode()
-    (tmp_path / name).write_bytes(data.replace(b"MARK", "Суд оставил договор".encode("cp1251")))
+    texts = ["plain words " * 9] * 2000 + ["Суд оставил договор"]
+    data = "text\n" * (name == "a.csv") + "".join(f'"{text}"\n' for text in texts)
+    (tmp_path / name).write_bytes(data.encode("cp1251"))
     assert "--encoding Windows-1251" in rows_of(in_parts(tmp_path / name))[1]
     rows, fault = rows_of(in_parts(tmp_path / name, ReadOptions(encoding="cp1251")))
     assert (rows[-1][1], fault) == ("Суд оставил договор", None)
