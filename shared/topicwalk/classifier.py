@@ -46,12 +46,13 @@ class Classifier:
         extractor: ExtractorName = "pack",
         vectorizer: VectorizerName = "pack",
         model: str | Path | LearnedModel | None = None,
+        depth: int | None = None,
     ) -> None:
         self._parameters = {name: value for name, value in locals().items() if name != "self"}
         opened = open_pack(pack) if isinstance(pack, Path) else None
         learned = LearnedModel.load(model) if isinstance(model, str | Path) else model
         given: dict[str, Any] = dict(self._parameters, pack=opened.name if opened else pack)
-        given |= {"topics": topics_option(topics), "model": learned and "given"}
+        given |= {"topics": topics_option(topics, pack), "model": learned and "given"}
         self._pipeline = Pipeline(Options(**given), opened, learned)
         self.report: Report | None = None
         self._sklearn_output_config = {"transform": "default"}

@@ -12,6 +12,7 @@ VectorizerName = Literal["pack", "neo4j"]
 
 STARTER = "starter"
 MAX_TOPICS = 5_000
+MAX_TREE_TOPICS = 50_000
 MAX_LEVELS = 100
 MAX_CATEGORIES = 1_000
 
@@ -22,7 +23,7 @@ class Options:
 
     `topics` is the name of a set or the contents of a topics file, never a path. `topic` adds
     names one by one. With neither, the topics are the set `default`. `model` names a learned
-    model, which brings its own.
+    model, which brings its own. `depth` cuts a tree of topics below that level; 0 keeps it whole.
     """
 
     pack: str = STARTER
@@ -38,6 +39,7 @@ class Options:
     extractor: ExtractorName = "pack"
     vectorizer: VectorizerName = "pack"
     model: str | None = None
+    depth: int | None = None
 
     def __post_init__(self) -> None:
         self._check_choice("method", Method)
@@ -48,6 +50,8 @@ class Options:
         self._check_range("top", 0, 2**31 - 1)
         self._check_range("min_relevance", 0.0, 1.0)
         self._check_range("categories", 0, MAX_CATEGORIES)
+        if self.depth is not None:
+            self._check_range("depth", 0, MAX_LEVELS)
         if self.method == "weighted" and self.levels != 1:
             raise OptionsError("levels belongs to the method 'paths': choose that, or leave it out")
         if self.model is not None and (self.topics is not None or self.topic):

@@ -18,6 +18,8 @@ from topicwalk.topics.definitions import TopicList
 from topicwalk.topics.keywords import Keywords
 from topicwalk.topics.learned import LearnedModel
 from topicwalk.topics.resolved import ResolvedTopic, resolve_topics
+from topicwalk.topics.tree import Tree
+from topicwalk.topics.tree_resolved import resolve_tree
 from topicwalk.vectorize.scorer import Measure
 from topicwalk.vectorize.vectorizer import Classified, Vectorizer
 
@@ -57,12 +59,17 @@ class Pipeline:
         return self._resolve(self.graph)
 
     @property
+    def tree(self) -> Tree | None:
+        """The shape of the topics, unless they are a flat list."""
+        return self.chosen.tree
+
+    @property
     def vectorizer(self) -> Vectorizer:
         graph = self.graph
         if self._vectorizer is None or self._vectorizer.graph is not graph:
             learned = (self.model, self.keywords.learned_rows) if self.model else None
             self._vectorizer = Vectorizer(
-                self.options, self.pack, graph, self._resolve(graph), learned
+                self.options, self.pack, graph, self._resolve(graph), self.chosen, learned
             )
         return self._vectorizer
 
@@ -94,9 +101,8 @@ class Pipeline:
 
     def _resolve(self, graph: Graph) -> list[ResolvedTopic]:
         if self._resolved is None or self._resolved[0] is not graph:
-            topics = resolve_topics(
-                self.chosen, self.keywords, self.pack, graph, self.options.method
-            )
+            resolve = resolve_tree if self.tree else resolve_topics
+            topics = resolve(self.chosen, self.keywords, self.pack, graph, self.options.method)
             self._resolved = graph, topics
         return self._resolved[1]
 

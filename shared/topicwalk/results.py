@@ -8,6 +8,7 @@ import msgspec
 Status = Literal["ok", "no_evidence", "error"]
 SourceName = Literal["graph", "subject", "vectors", "words", "learned"]
 DECIMALS = 6
+PATH_SEPARATOR = " > "
 
 
 class Evidence(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):
@@ -36,11 +37,15 @@ class Entity(msgspec.Struct, gc=False):
 
 
 class Topic(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):
+    """In a tree, it has an `id`, and `parents` from the top one down."""
+
     name: str
     score: float
     relevance: float | None = None
     paths: int | None = None
     evidence: list[Evidence] | None = None
+    id: str | None = None
+    parents: tuple[str, ...] | None = None
 
 
 class Category(msgspec.Struct, gc=False):

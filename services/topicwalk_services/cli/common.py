@@ -71,13 +71,19 @@ def _back_end(summary: str, variable: str) -> Any:
 def _classification(
     pack: PackOption = STARTER,
     topics: Annotated[
-        str | None, _option("default, thesis, wiki, or a topics file.", metavar="SET|FILE")
+        str | None,
+        _option(
+            "default, thesis, wiki, iptc, iab, or a topics file or taxonomy.", metavar="SET|FILE"
+        ),
     ] = None,
     topic: Annotated[
         list[str] | None, _option("A topic of your own. Repeat it for more.", metavar="NAME")
     ] = None,
     model: Annotated[
         str | None, _option("A learned model, in place of topics.", metavar="NAME|FILE")
+    ] = None,
+    depth: Annotated[
+        int | None, _option("Cut a tree of topics below level N; 0 keeps it whole.", metavar="N")
     ] = None,
     method: Annotated[Method, _option("paths counts shortest paths, as published.")] = "weighted",
     levels: Annotated[
@@ -118,7 +124,8 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
         from topicwalk.topics.files import topics_option
 
         chosen = {name: values.pop(name) for name in shared}
-        chosen.update(topics=topics_option(chosen["topics"]), topic=chosen["topic"] or [])
+        topics = topics_option(chosen["topics"], chosen["pack"])
+        chosen.update(topics=topics, topic=chosen["topic"] or [])
         command(options=Options(**chosen), **values)
 
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -25,6 +25,9 @@ def annotate(
         )
         wanted = raw.where(np.isin(raw.nodes.targets, keywords.in_markup))
         mentions = replace(mentions, keywords=merged(others, wanted))
+    if keywords.in_capitals:
+        found = _without_lower_case(mentions.keywords, keywords.in_capitals, texts)
+        mentions = replace(mentions, keywords=found)
     if not (keywords.blocked_articles or keywords.blocked_keywords):
         return mentions
     cover = Cover(
@@ -33,3 +36,15 @@ def annotate(
         np.isin(mentions.keywords.nodes.targets, keywords.blocked_keywords),
     )
     return mentions.changed(lambda found: found.where(~cover.holds(found))) if cover else mentions
+
+
+def _without_lower_case(
+    found: Occurrences, abbreviations: list[int], texts: Strings
+) -> Occurrences:
+    kept = ~np.isin(found.nodes.targets, abbreviations)
+    doubtful = np.flatnonzero(~kept)
+    rows = found.nodes.sources()[doubtful].tolist()
+    decoded = {row: texts[row] for row in set(rows)}
+    spans = zip(rows, found.spans[doubtful].tolist(), strict=True)
+    kept[doubtful] = [decoded[row][start:end].isupper() for row, (start, end) in spans]
+    return found.where(kept)

@@ -6,9 +6,12 @@ import msgspec
 
 from topicwalk.errors import TopicError
 from topicwalk.options import MAX_TOPICS
+from topicwalk.topics.nesting import PLACING, entries, is_tree, lowered, name_and_body, nodes_of
+from topicwalk.topics.tree import Tree
 
 FORMAT = 1
 MAX_ENTRIES = 100_000
+MAX_TREE_ENTRIES = 2_000_000
 MAX_NAME_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 2_000
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False, "none": None, "": None}
@@ -37,6 +40,7 @@ class Definition(msgspec.Struct):
     other: bool | None = None
     examples: list[str] = []
     unnamed: bool = False  # Its name is only a label, and a model knows the rest.
+    labels: list[str] = []
 
     def is_name_alone(self) -> bool:
         return not (self.description or self.examples or self.unnamed or self.include.entries())
@@ -50,21 +54,22 @@ class Blocked(msgspec.Struct, forbid_unknown_fields=True):
 class TopicList(msgspec.Struct):
     topics: list[Definition]
     blocked: Blocked = msgspec.field(default_factory=Blocked)
+    tree: Tree | None = None
 
 
 def parse_topics(content: Any, more_names: list[str]) -> TopicList:
     """`content` is a list of topics, a mapping from names to topics, or a whole topics file."""
-    whole = isinstance(content, dict) and "topics" in _lowered(content)
-    file = _lowered(content) if whole else {"topics": content}
+    whole = isinstance(content, dict) and "topics" in lowered(content)
+    file = lowered(content) if whole else {"topics": content}
     if str(file.pop("version", FORMAT)) != str(FORMAT):
         raise TopicError(f"this topicwalk reads topics files of version {FORMAT}: upgrade it")
     blocked = _convert(file.pop("block", None), Blocked, "block")
     listed = file.pop("topics") or []
     if file:
         raise TopicError(f"a topics file has version, topics and block, not {next(iter(file))!r}")
-    if not isinstance(listed, dict | list | tuple):
-        raise TopicError("topics must be a list, or a mapping from names to their definitions")
-    items = [{k: v or {}} for k, v in listed.items()] if isinstance(listed, dict) else listed
+    items = entries(listed)
+    if is_tree([*items, *more_names]):
+        return _parse_tree([*items, *more_names], blocked)
     if len(items) + len(more_names) > MAX_TOPICS:
         raise TopicError(f"more than {MAX_TOPICS:,} topics: name fewer, or broader ones")
 
@@ -82,23 +87,34 @@ def parse_topics(content: Any, more_names: list[str]) -> TopicList:
     return TopicList(list(topics.values()), blocked)
 
 
+def _parse_tree(items: list[Any], blocked: Blocked) -> TopicList:
+    given = {item.name: item for item in items if isinstance(item, Definition)}
+    nodes = nodes_of([item.name if isinstance(item, Definition) else item for item in items])
+    topics, room = [], MAX_TREE_ENTRIES - _check_entries(blocked.phrases + blocked.articles)
+    for node in nodes:
+        built_in = None if node.parents else given.get(node.name)
+        topics.append(topic := built_in or _definition({**node.body, "name": node.name}))
+        listed = [*topic.labels, *topic.include.entries(), *topic.exclude.entries()]
+        room -= _check_entries([topic.name, *filter(None, [node.id]), *listed])
+        if (room := room - len(topic.description.split())) < 0:
+            raise TopicError(
+                f"the tree has more than {MAX_TREE_ENTRIES:,} names, labels and descriptive words"
+            )
+    names, ids = [node.name for node in nodes], [node.id for node in nodes]
+    return TopicList(topics, blocked, Tree(names, ids, [node.parents for node in nodes]))
+
+
 def _definition(item: Any) -> Definition:
     if isinstance(item, Definition):
         return item
-    if isinstance(item, str):
-        return Definition(item)
-    if isinstance(item, dict) and not isinstance(_lowered(item).get("name", {}), dict):
-        body = _lowered(item)
-        name = body.pop("name")
-    elif isinstance(item, dict) and len(item) == 1:
-        ((name, body),) = item.items()
-    else:
-        raise TopicError("each topic must be a name, or a mapping that has a name")
-    if not isinstance(name, str):
-        raise TopicError("a topic's name must be text")
-    if body and not isinstance(body, dict | str):
-        raise TopicError(f"topic {name!r}: put its list under categories, articles or keywords")
-    body = {"description": body} if isinstance(body, str) else _lowered(body or {})
+    name, body = name_and_body(item)
+    for key in PLACING:  # Empty, or the topics would be a tree.
+        body.pop(key, None)
+    labels = (
+        _convert({"keywords": body.pop("labels", None)}, Members, f"topic {name!r}, labels")
+        if "labels" in body
+        else Members()
+    )
     description = _description(name, body.pop("description", None) or "")
     examples = body.pop("examples", None) or []
     if not isinstance(examples := [examples] if isinstance(examples, str) else examples, list):
@@ -114,7 +130,13 @@ def _definition(item: Any) -> Definition:
     if _TRUTHS[other] and (include.entries() or exclude.entries()):
         raise TopicError(f"topic {name!r} takes what fits nothing else, so it can list nothing")
     return Definition(
-        name, include, exclude, description=description, examples=examples, other=_TRUTHS[other]
+        name,
+        include,
+        exclude,
+        description=description,
+        other=_TRUTHS[other],
+        examples=examples,
+        labels=labels.keywords,
     )
 
 
@@ -128,16 +150,12 @@ def _description(name: str, text: Any, what: str = "a description") -> str:
 
 def _convert(value: Any, kind: type[Any], place: str) -> Any:
     if isinstance(value, dict):  # One entry needs no brackets.
-        value = {k: [v] if isinstance(v, str) else v for k, v in _lowered(value).items() if v}
+        value = {k: [v] if isinstance(v, str) else v for k, v in lowered(value).items() if v}
     try:
         return msgspec.convert(value or {}, kind)
     except (msgspec.ValidationError, UnicodeError) as error:
         fields = ", ".join(kind.__struct_fields__)
         raise TopicError(f"{place} takes lists of {fields}: {error}") from error
-
-
-def _lowered(mapping: dict[Any, Any]) -> dict[str, Any]:
-    return {str(key).strip().lower(): value for key, value in mapping.items()}
 
 
 def _check_entries(entries: list[str]) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from topicwalk.errors import TopicError
+from topicwalk.options import STARTER
 from topicwalk.topics.sets import SETS
 
 MAX_FILE_BYTES = 8 << 20
@@ -16,7 +17,7 @@ _YAML_ENDINGS = (".yaml", ".yml")
 _YAML_START = re.compile(r"\A(?:\s*#.*\n)*\s*(?:---|- |(?:topics|version):)", re.IGNORECASE)
 
 
-def topics_option(value: Any) -> Any:
+def topics_option(value: Any, pack: str | Path = STARTER) -> Any:
     """The value for `Options.topics`: the name of a set stays, and a path becomes its contents."""
     if isinstance(value, str) and value.lower() in SETS:
         return value.lower()

@@ -6,11 +6,15 @@ import numpy as np
 
 from topicwalk.errors import TopicError
 from topicwalk.pack import Pack
+from topicwalk.pack.pack import ORDINARY
 from topicwalk.strings import Strings
+from topicwalk.text.labels import is_abbreviation
 from topicwalk.text.lexicon import MAX_PHRASE_TOKENS, lexicon_of, tokenize
 from topicwalk.text.markup import without_markup
 from topicwalk.topics.definitions import TopicList
 from topicwalk.topics.learned import LearnedModel
+from topicwalk.topics.tree_wording import tree_wordings
+from topicwalk.topics.vocabulary import find_words
 from topicwalk.topics.wording import wording_of
 
 
@@ -18,7 +22,8 @@ class Keywords:
     """`ids` has each phrase's id in `lexicon`. Spellings that match the same text share one.
 
     `in_markup` are the ids of those that are themselves an address or a tag. `learned_rows` has
-    for each id its row in the learned model, or -1.
+    for each id its row in the learned model, or -1. `in_capitals` are those of a tree's
+    abbreviations that in lower case are other words.
     """
 
     def __init__(self, topics: TopicList, pack: Pack, model: LearnedModel | None = None) -> None:
@@ -28,7 +33,10 @@ class Keywords:
         for phrase, length in zip(given, tokenize(column, pack.alphabet).lengths, strict=True):
             if not 0 < length <= MAX_PHRASE_TOKENS:
                 raise TopicError(f"the phrase {phrase!r} must have 1 to {MAX_PHRASE_TOKENS} words")
-        self.wordings = [wording_of(topic, pack) for topic in topics.topics]
+        if topics.tree:
+            self.wordings = tree_wordings(topics.topics, topics.tree, pack)
+        else:
+            self.wordings = [wording_of(topic, pack) for topic in topics.topics]
         phrases = [*given, *(phrase for each in self.wordings for phrase in each.phrases())]
         learned = (model.keys, model.prefixes) if model else None
         self.lexicon, ids = lexicon_of(Strings.from_list(phrases), pack.alphabet, learned)
@@ -37,8 +45,21 @@ class Keywords:
         self.learned_rows[ids[len(phrases) :]] = np.arange(len(ids) - len(phrases))
         blanked = map(str.__ne__, given, without_markup(column))
         self.in_markup = [self.ids[phrase] for phrase in compress(given, blanked)]
+        self.in_capitals = _in_capitals(self.ids, given, pack) if topics.tree else []
         self.blocked_articles = find_articles(topics.blocked.articles, pack)
         self.blocked_keywords = [self.ids[phrase] for phrase in topics.blocked.phrases]
+
+
+def _in_capitals(ids: dict[str, int], keywords: list[str], pack: Pack) -> list[int]:
+    short = list(filter(is_abbreviation, ids))
+    pairs = zip(short, find_words(pack, short), strict=True)
+    doubtful = {
+        ids[phrase]
+        for phrase, word in pairs
+        if not pack.vectors.dimensions or (word >= 0 and pack.lexicon.flags[word] & ORDINARY)
+    }
+    plain = [*keywords, *(phrase for phrase in ids if not is_abbreviation(phrase))]
+    return sorted(doubtful.difference(map(ids.__getitem__, plain)))
 
 
 def find_articles(titles: list[str], pack: Pack) -> list[int]:

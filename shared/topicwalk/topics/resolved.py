@@ -84,7 +84,7 @@ def resolve_topics(
 def _resolve(
     definition: Definition, wording: Wording, keywords: Keywords, pack: Pack, graph: Graph
 ) -> ResolvedTopic:
-    include = _members(definition.include, definition, pack, graph)
+    include = meaning_of(definition.include, definition, pack, graph)
     if not definition.include.categories and not (definition.other or definition.unnamed):
         include.add(_own_name(definition, wording, pack, graph))
     exact = wording.exact
@@ -104,17 +104,17 @@ def _resolve(
     return ResolvedTopic(
         definition.name,
         include,
-        _members(definition.exclude, definition, pack, graph),
+        meaning_of(definition.exclude, definition, pack, graph),
         [keywords.ids[word] for word in definition.exclude.keywords],
         bool(definition.other),
         wording,
         _turned(direction, include, pack),
         list(dict.fromkeys(terms)),
-        *(_by_id(credits, keywords) for credits in (exact, wording.known)),
+        *(by_id(credits, keywords) for credits in (exact, wording.known)),
     )
 
 
-def _by_id(credits: dict[str, float], keywords: Keywords) -> dict[int, float]:
+def by_id(credits: dict[str, float], keywords: Keywords) -> dict[int, float]:
     """Of spellings that match the same text, the one with the most credit counts."""
     return {
         keywords.ids[phrase]: credits[phrase] for phrase in sorted(credits, key=credits.__getitem__)
@@ -143,7 +143,7 @@ def _turned(direction: np.ndarray, include: Meaning, pack: Pack) -> np.ndarray:
     return unit(unit(direction) + pull * centre) * np.linalg.norm(direction)
 
 
-def _members(members: Members, definition: Definition, pack: Pack, graph: Graph) -> Meaning:
+def meaning_of(members: Members, definition: Definition, pack: Pack, graph: Graph) -> Meaning:
     meaning = Meaning()
     for name in members.categories:
         found = named_categories(pack, graph, name)

@@ -10,9 +10,9 @@ from topicwalk.pack import Pack
 from topicwalk.pack.pack import WORD
 from topicwalk.pack.vectors import unit
 from topicwalk.strings import Strings
+from topicwalk.text.forms import lemmas
 from topicwalk.text.function_words import ENGLISH
 from topicwalk.text.lexicon import find_all, tokenize
-from topicwalk.topics.forms import lemmas
 
 _LONGEST_RUN = 4
 _FUNCTION_WORDS = frozenset(ENGLISH)
@@ -28,7 +28,7 @@ class Term(NamedTuple):
     word: int
 
 
-def _words_of(pack: Pack, keys: np.ndarray) -> np.ndarray:
+def words_of(pack: Pack, keys: np.ndarray) -> np.ndarray:
     ids = find_all(pack.lexicon, keys)
     ids[ids >= 0] = np.where(pack.lexicon.flags[ids[ids >= 0]] & WORD, ids[ids >= 0], -1)
     return ids
@@ -36,7 +36,7 @@ def _words_of(pack: Pack, keys: np.ndarray) -> np.ndarray:
 
 def find_words(pack: Pack, phrases: list[str]) -> list[int]:
     """The id of each word or phrase, or -1."""
-    return _words_of(pack, tokenize(Strings.from_list(phrases), pack.alphabet).keys).tolist()
+    return words_of(pack, tokenize(Strings.from_list(phrases), pack.alphabet).keys).tolist()
 
 
 def is_english(pack: Pack) -> bool:
@@ -108,7 +108,7 @@ def directions(pack: Pack, phrases: list[str]) -> np.ndarray:
     if not (phrases and pack.vectors.dimensions):
         return np.zeros((len(phrases), pack.vectors.dimensions), np.float32)
     tokenized = tokenize(Strings.from_list(phrases), pack.alphabet)
-    wholes, words = _words_of(pack, tokenized.keys), _words_of(pack, tokenized.token_keys)
+    wholes, words = words_of(pack, tokenized.keys), words_of(pack, tokenized.token_keys)
     vectors = pack.vectors.of(np.append(words, 0)) * (np.append(words, -1) >= 0)[:, None]
     sums = np.add.reduceat(vectors, offsets_of(tokenized.lengths)[:-1])
     sums[tokenized.lengths == 0] = 0

@@ -8,7 +8,7 @@ import numpy as np
 
 from topicwalk.pack import Pack
 from topicwalk.pack.vectors import unit
-from topicwalk.topics import forms
+from topicwalk.text import forms
 from topicwalk.topics.definitions import Definition
 from topicwalk.topics.vocabulary import (
     Term,

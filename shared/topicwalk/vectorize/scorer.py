@@ -14,11 +14,13 @@ Measure = Literal["score", "relevance"]
 
 
 class Ranking(NamedTuple):
-    """Each document's best columns and their scores. The other two run beside those, if at all."""
+    """Each document's best columns and their scores. The others run beside those, if at all."""
 
     scores: Csr
     relevances: np.ndarray | None = None
     paths: np.ndarray | None = None
+    witnesses: np.ndarray | None = None  # In a tree: the topic whose evidence carried each.
+    edges: np.ndarray | None = None  # And the edge to its parent.
 
 
 class Reason(NamedTuple):

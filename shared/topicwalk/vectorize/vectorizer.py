@@ -12,6 +12,7 @@ from topicwalk.options import Options
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
 from topicwalk.results import DECIMALS, Result, Topic
+from topicwalk.topics.definitions import TopicList
 from topicwalk.topics.learned import LearnedModel
 from topicwalk.topics.resolved import ResolvedTopic
 from topicwalk.vectorize.explain import entities, evidence
@@ -19,6 +20,7 @@ from topicwalk.vectorize.model import TopicModel
 from topicwalk.vectorize.paths import PathsScorer
 from topicwalk.vectorize.scorer import Measure, Scorer, objects
 from topicwalk.vectorize.specific import specific_categories
+from topicwalk.vectorize.tree import TreeScorer
 from topicwalk.vectorize.weighted import WeightedScorer
 
 
@@ -36,16 +38,22 @@ class Vectorizer:
         pack: Pack,
         graph: Graph,
         topics: list[ResolvedTopic],
+        chosen: TopicList,
         learned: tuple[LearnedModel, np.ndarray] | None = None,
     ) -> None:
         self._options, self._pack, self.graph = options, pack, graph
-        self.scorer: Scorer = (
-            PathsScorer(graph, topics, options.levels)
-            if options.method == "paths"
-            else WeightedScorer(TopicModel(pack, graph, topics, learned), options.min_relevance)
-        )
+        self.scorer: Scorer
+        if options.method == "paths":
+            self.scorer = PathsScorer(graph, topics, options.levels)
+        else:
+            model = TopicModel(pack, graph, topics, learned)
+            self.scorer = (
+                TreeScorer(model, topics, chosen, options)
+                if chosen.tree
+                else WeightedScorer(model, options.min_relevance)
+            )
         self.columns = self.scorer.columns
-        self._names = objects(self.columns)
+        self._names = objects(chosen.tree.names if chosen.tree else self.columns)
 
     def tables(self, batch: Categorized, measures: Sequence[Measure]) -> list[np.ndarray]:
         return self.scorer.tables(self._placed(batch), measures)
@@ -68,6 +76,9 @@ class Vectorizer:
             )
             extras["entities"] = entities(batch, texts, self._pack)
             fields.append(evidence(batch, texts, given, len(columns)))
+        if isinstance(self.scorer, TreeScorer):
+            fields += [] if options.explain else [repeat(None)]
+            fields += self.scorer.ids[columns].tolist(), self.scorer.parents[ranking.edges].tolist()
         if options.categories:
             found = specific_categories(batch, self._pack, self.graph, options.categories)
             extras["categories"] = found

@@ -196,12 +196,17 @@ def _finish(
             relevance[topic] = relevance[topic] if kept else zero
 
 
+def least_relevance(min_relevance: float) -> float:
+    """The least that is rounded to `min_relevance` or more."""
+    return (math.ceil(round(min_relevance * 10**DECIMALS, 3)) - 0.5) / 10**DECIMALS
+
+
 def finish(
     scores: np.ndarray, odds: np.ndarray, totals: np.ndarray, mixture: Mixture, power: int,
     min_relevance: float,
 ) -> None:  # fmt: skip
     """In place: scores become shares of their `power`, and odds become relevances."""
-    least = (math.ceil(round(min_relevance * 10**DECIMALS, 3)) - 0.5) / 10**DECIMALS  # As rounded.
+    least = least_relevance(min_relevance)
     _finish(scores, odds, totals, mixture.others, mixture.constants[-1], power, least)
 
 
