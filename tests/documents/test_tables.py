@@ -104,7 +104,7 @@ def test_an_alphabet_after_much_ascii_is_never_misread(text, encoding):
 
 @pytest.mark.parametrize("cut", range(4))
 def test_utf8_that_starts_at_the_end_of_a_read(cut):
-    text = "a" * (streams.HEAD_BYTES - cut) + "😀 b"
+    text = "a" * (streams.HEAD_BYTES - cut) + "😀\0 b"
     assert read("a.txt", text) == [("a.txt", text)]
 
 

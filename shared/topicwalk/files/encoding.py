@@ -84,7 +84,8 @@ class Watched(Metered):
         if not (self._is_sure or (data.isascii() and not self._cut_off)):
             held = self._cut_off + data
             whole = (held.rstrip(_NOT_ASCII) if data else held) or held
-            self._cut_off, self._seen = held[len(whole) :], self._seen + _telling(whole)
+            self._cut_off = held[len(whole) :]
+            self._seen += _telling(whole).replace(b"\0", b"")  # The head showed it to be text.
             if (name := encoding_of(self._seen)) != "utf-8":
                 raise InputError(
                     f"further down, the text is not UTF-8 and seems to be {name}: "
