@@ -39,6 +39,8 @@ class Settings(BaseSettings):
     max_upload_bytes: int = Field(100 << 30, ge=1)
     max_request_bytes: int = Field(64 << 20, ge=1)
     max_waiting_jobs: int = Field(100, ge=1)
+    max_models: int = Field(100, ge=1)
+    max_model_bytes: int = Field(64 << 20, ge=1)
     chunk_documents: int = Field(20_000, ge=1)
     part_bytes: int = Field(4 << 20, ge=1 << 10, le=64 << 20)
     lost_after: float = Field(10.0, ge=1, le=3600)

@@ -16,6 +16,9 @@ import msgspec
 
 from topicwalk import web
 from topicwalk.errors import InputError, OptionsError, ServiceError, TopicwalkError
+from topicwalk.files.drafts import write_whole
+from topicwalk.home import is_model_name
+from topicwalk.model_files import TOPIC_MODELS
 from topicwalk.results import Result
 from topicwalk.strings import Strings
 
@@ -154,7 +157,7 @@ class Client:
         They are Results, or dicts for the kinds `categories` and `types`.
         """
         now = self.status(job) if partial else self.wait(job)
-        decoder = msgspec.json.Decoder(Result if now["kind"] == "classify" else dict)
+        decoder = msgspec.json.Decoder(Result if now["kind"] in ("classify", "learn") else dict)
         stalls = 0
         while True:
             rest, query = b"", {"offset": offset, "partial": partial}
@@ -195,6 +198,27 @@ class Client:
 
     def delete(self, job: Job | str) -> None:
         with self._request("DELETE", _path(job)):
+            pass
+
+    def models(self) -> list[dict[str, Any]]:
+        """Your learned models, by name."""
+        return self._json("GET", "/v1/models")["models"]
+
+    def upload_model(self, model: str | Path, name: str | None = None) -> dict[str, Any]:
+        """`model` is a learned model's name or file here. `name` defaults to that, or its stem."""
+        path = TOPIC_MODELS.existing(model)
+        TOPIC_MODELS.checksum(path)  # Any other file stays on this machine.
+        return self._json("PUT", _model_path(name or path.stem), body=path.read_bytes())
+
+    def download_model(self, name: str, to: str | Path) -> Path:
+        """`to` is a name in the home folder here, or a file."""
+        TOPIC_MODELS.check_replaceable(path := TOPIC_MODELS.locate(to))
+        with self._request("GET", _model_path(name)) as answer:
+            write_whole(path, [answer.read()])
+        return path
+
+    def delete_model(self, name: str) -> None:
+        with self._request("DELETE", _model_path(name)):
             pass
 
     def _json(self, *request: Any, **parts: Any) -> Any:
@@ -250,6 +274,12 @@ def _refusal(answer: web.Response) -> TopicwalkError:
 
 def _path(job: Job | str) -> str:
     return "/v1/jobs/" + quote(job if isinstance(job, str) else job["id"], safe="")
+
+
+def _model_path(name: str) -> str:
+    if not is_model_name(name):
+        raise OptionsError(f"{name!r} cannot name a model: use letters, digits, _ and -")
+    return "/v1/models/" + quote(name, safe="")
 
 
 def _valid(text: str) -> str:

@@ -4,32 +4,27 @@ A part, or a section of small files, gives chunks. A large file gives parts. All
 only on the input, so two tries can only write the same.
 """
 
-import time
 from collections.abc import Iterator
 from itertools import islice
-from typing import IO
 
 import msgspec
 from msgspec.structs import replace
 
 from topicwalk.batch import Documents
-from topicwalk.documents import Checkpoint, ReadOptions, Source
+from topicwalk.documents import Checkpoint, ReadOptions
 from topicwalk.documents.cutting import cut_source
 from topicwalk.documents.numbering import Extent
 from topicwalk.documents.parts import in_batches, read_part
 from topicwalk.documents.splitting import find_ranges, read_whole
 from topicwalk.errors import InputError, LimitError
 from topicwalk_services.annotator.migration import migrated
+from topicwalk_services.annotator.watch import Watch
 from topicwalk_services.jobs import kinds
 from topicwalk_services.jobs.job import DamagedJobError
 from topicwalk_services.jobs.messages import Event, Report
 from topicwalk_services.jobs.reading import MAX_NOTES
 from topicwalk_services.jobs.records import Address, Split
-from topicwalk_services.jobs.work import CRASHED, NothingToDoError, Work
-
-_LOOK_SECONDS = 0.5
-# A larger file is never given up on: it may only have been unlucky while it was read again.
-_MAX_SKIPPED_BYTES = 256 << 20
+from topicwalk_services.jobs.work import NothingToDoError, Work
 
 
 def split(work: Work, report: Report) -> Event:
@@ -47,13 +42,13 @@ class _Splitter:
         self._report, self._state, self._notes = report, state, list(state.notes)
         self._address = work.task.origin.address
         self._section = work.input.sections[self._address.section]
-        sized = work.input.sources(self._section, self._look_out)
-        self._sources = [self._traced(source, size) for source, size in sized]
+        self._watch = Watch(work.job, work.task, report)
+        sized = work.input.sources(self._section, self._watch.look_out)
+        self._sources = [self._watch.traced(source, size) for source, size in sized]
         self._alone = len(work.input.files) == 1
         self._options = ReadOptions(**work.record.reading)
         self._sizes = self._plan.chunk_bytes, self._plan.chunk_documents
         self._version = work.record.version
-        self._looked = time.monotonic()
 
     def run(self) -> Split:
         is_part = self._address.part >= 0
@@ -140,39 +135,12 @@ class _Splitter:
         )
 
     def _save(self, finished: bool = False) -> None:
-        self._check_wanted()
+        self._watch.check_wanted()
         self._state = replace(self._state, notes=list(self._notes), finished=finished)
         self._job.save_split(self._address, self._state)
         if not finished:
             self._report(Event(self._task.ticket, "advanced", split=self._state))
 
-    def _check_wanted(self) -> None:
-        if self._job.ending():
-            self._job.tidy()
-            raise NothingToDoError
-        if self._task.long and self._job.splitter(self._address) != self._task.ticket:
-            raise NothingToDoError
-
-    def _look_out(self) -> None:
-        """Ends the reading of a job that is over. A dump can go on for hours without a document."""
-        if time.monotonic() - self._looked >= _LOOK_SECONDS:
-            if not self._job.exists():
-                raise NothingToDoError
-            self._check_wanted()
-            self._report(Event(self._task.ticket, "reading"))
-            self._looked = time.monotonic()
-
     def _note(self, message: str) -> None:
         if len(self._notes) < MAX_NOTES and message not in self._notes:
             self._notes.append(message)
-
-    def _traced(self, source: Source, size: int) -> Source:
-        def open_source() -> IO[bytes]:
-            if source.name in self._task.skip:
-                raise InputError(f"reading it {CRASHED}")
-            if self._task.trace:
-                suspect = source.name if size <= _MAX_SKIPPED_BYTES else ""
-                self._report(Event(self._task.ticket, "opened", suspect))
-            return source.open()
-
-        return Source(source.name, open_source)

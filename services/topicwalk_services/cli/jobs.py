@@ -17,6 +17,7 @@ from topicwalk.errors import OptionsError
 from topicwalk.files.drafts import write_whole
 from topicwalk.options import Options
 from topicwalk_services.cli import classify as flags
+from topicwalk_services.cli import jobs_models
 from topicwalk_services.cli.common import (
     JsonOption,
     console,
@@ -25,15 +26,15 @@ from topicwalk_services.cli.common import (
     say,
     with_options,
 )
+from topicwalk_services.cli.jobs_models import UrlOption
 
 app = typer.Typer(
     help="Submit, watch and fetch bulk jobs. The API key, if any, comes from TOPICWALK_API_KEY.",
     no_args_is_help=True,
 )
 
-UrlOption = Annotated[
-    str, typer.Option("--url", metavar="URL", envvar="TOPICWALK_URL", help="The gateway.")
-]
+app.add_typer(jobs_models.app, name="models")
+
 IdArgument = Annotated[str, typer.Argument(metavar="ID", help="The job.")]
 WaitOption = Annotated[bool, typer.Option("--wait", help="Wait for the job's end.")]
 OutputOption = Annotated[
@@ -43,6 +44,8 @@ OutputOption = Annotated[
 
 
 def _describe(job: Job) -> str:
+    if job.get("learning"):
+        return "learning"
     counts = job["counts"]
     words = f"{job['state']}: {counts['done']:,}" + (
         f" of {job['total']:,}" if job["total"] else ""
@@ -123,8 +126,20 @@ def submit(
         str | None,
         typer.Option(metavar="PATH", help="A file, folder or glob under the gateway's input root."),
     ] = None,
-    kind: Annotated[str, typer.Option(help="classify, categories or types.")] = "classify",
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="With --kind types.")] = None,
+    kind: Annotated[str, typer.Option(help="classify, learn, categories or types.")] = "classify",
+    adapt: Annotated[bool, typer.Option("--adapt", help="First learn from the texts.")] = False,
+    seed: Annotated[int, typer.Option(metavar="N", help="For the sample.")] = 0,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="With --kind learn: the new model.")
+    ] = None,
+    examples: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="With --kind learn: texts with labels."),
+    ] = None,
+    label_field: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The labels' column in --examples, or else the input."),
+    ] = None,
     wait: WaitOption = False,
     output: OutputOption = None,
     text_field: flags.TextFieldOption = None,
@@ -139,21 +154,29 @@ def submit(
     url: UrlOption = DEFAULT_URL,
 ) -> None:
     """Start a job, and print its id. With -o, wait for it and save its rows."""
+    if file is None and source is None and examples and len(examples) == 1:
+        file, examples, label_field = examples[0], None, label_field or "label"  # Of any size.
     if (file is None) == (source is None):
         raise OptionsError("give either a file to upload, or --source")
     output_format, client = _format(output), Client(url)
-    asked: dict[str, Any] = {"kind": kind, "source": source, "model": model, "keep": keep}
+    asked: dict[str, Any] = {"kind": kind, "source": source, "keep": keep}
     asked |= {"text_field": text_field, "id_field": id_field, "lines": lines, "sheet": sheet}
     asked |= {"input_format": input_format, "encoding": encoding, "no_header": no_header}
-    asked = {name: value for name, value in asked.items() if value}
+    asked |= {"adapt": adapt, "seed": seed, "name": name, "label_field": label_field}
+    asked = {option: value for option, value in asked.items() if value}
+    if examples:
+        from topicwalk_services.cli.jobs_examples import ReadOptions, read_examples
+
+        columns = ReadOptions(tuple(text_field or ()), id_field)
+        asked["examples"] = read_examples(examples, columns, asked.pop("label_field", "label"))
     if output and output.is_file():
-        _protect(output, file, context.params.get("topics"))
+        _protect(output, file, context.params.get("topics"), *(examples or []))
         if source is not None:  # Only the gateway knows which files that is.
             found = output.stat()
             asked["overwrites"] = f"{found.st_size}:{found.st_mtime_ns}:{output.resolve().name}"
-    for name, value in asdict(options).items():  # The defaults are the gateway's, for each kind.
-        if getattr(context.get_parameter_source(name), "name", None) != "DEFAULT":
-            asked[name] = value
+    for option, value in asdict(options).items():  # The defaults are the gateway's, for each kind.
+        if getattr(context.get_parameter_source(option), "name", None) != "DEFAULT":
+            asked[option] = value
     if str(file) == "-":
         job = client.upload(iter(lambda: sys.stdin.buffer.read(1 << 20), b""), "stdin", asked)
     else:
@@ -211,6 +234,12 @@ def results(
     _save(
         client.download(job_id, output_format, offset=offset, limit=limit, partial=partial), output
     )
+
+
+@app.command()
+def summary(job_id: IdArgument, url: UrlOption = DEFAULT_URL) -> None:
+    """Print a job's topic totals as JSON, with the report of what it learned."""
+    print(msgspec.json.encode(Client(url).summary(job_id)).decode())
 
 
 @app.command()

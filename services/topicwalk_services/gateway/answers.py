@@ -20,7 +20,7 @@ from topicwalk_services.gateway import bodies
 from topicwalk_services.gateway.engines import Engine
 from topicwalk_services.gateway.models import Reading, TopicsQuery
 from topicwalk_services.gateway.problems import json_response
-from topicwalk_services.gateway.state import GATEWAY
+from topicwalk_services.gateway.state import GATEWAY, OWNER
 from topicwalk_services.jobs import kinds
 
 MAX_DOCUMENTS = 10_000
@@ -34,6 +34,11 @@ ARTICLE_FIELDS = ("id", "title", "wikitext", "categories")
 def _options(request: web.Request, fields: dict[str, msgspec.Raw]) -> dict[str, Any]:
     query = bodies.from_pairs(request.query.items()) if request.query_string else {}
     return bodies.merged(query, bodies.decoded(fields)) if query or fields else {}
+
+
+async def engine_for(request: web.Request, kind: str, values: dict[str, Any]) -> Engine:
+    gateway = request.app[GATEWAY]
+    return await gateway.engines.get(kind, values, gateway.models(request[OWNER]))
 
 
 def check_documents(documents: msgspec.Raw) -> None:
@@ -51,7 +56,7 @@ async def classify(request: web.Request) -> web.Response:
     text = _scalar(fields.pop("text"), str, "text must be a string")
     given = _scalar(fields.pop("id", _NULL), str | int | None, "id must be a string or an integer")
     document_id = "1" if given is None else str(given)
-    engine = await gateway.engines.get(kinds.CLASSIFY, _options(request, fields))
+    engine = await engine_for(request, kinds.CLASSIFY, _options(request, fields))
     return json_response(await engine.classify(document_id, text))
 
 
@@ -71,7 +76,7 @@ async def articles(request: web.Request) -> web.Response:
     own = {name: fields.pop(name) for name in ARTICLE_FIELDS if name in fields}
     if not own.keys() - {"id"}:
         raise OptionsError('give "title", "wikitext" or "categories", or a list of "documents"')
-    engine = await gateway.engines.get(kind, _options(request, fields))
+    engine = await engine_for(request, kind, _options(request, fields))
     rows = await engine.in_thread(_rows, engine, msgspec.json.encode([own]), ReadOptions())
     return json_response(rows[0])
 
@@ -83,7 +88,7 @@ async def _answer_list(
     check_documents(documents)
     values = _options(request, fields)
     reading = bodies.take(Reading, values).options()
-    engine = await request.app[GATEWAY].engines.get(kind, values)
+    engine = await engine_for(request, kind, values)
     rows = await engine.in_thread(_rows, engine, bytes(documents), reading)
     return json_response({"results": rows})
 

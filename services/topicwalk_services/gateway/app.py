@@ -13,7 +13,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from topicwalk.errors import OptionsError, TopicwalkError
-from topicwalk_services.gateway import answers, job_routes, operations
+from topicwalk_services.gateway import answers, job_routes, model_routes, operations
 from topicwalk_services.gateway.openapi import openapi
 from topicwalk_services.gateway.problems import problem_of
 from topicwalk_services.gateway.state import GATEWAY, OWNER, STREAMING, Gateway
@@ -34,6 +34,10 @@ ROUTES = [
     web.get("/v1/jobs/{id}/results", job_routes.results, allow_head=False),
     web.get("/v1/jobs/{id}/summary", job_routes.summary),
     web.post("/v1/jobs/{id}/cancel", job_routes.cancel),
+    web.get("/v1/models", model_routes.listing),
+    web.get("/v1/models/{name}", model_routes.download, allow_head=False),
+    web.put("/v1/models/{name}", model_routes.upload),
+    web.delete("/v1/models/{name}", model_routes.delete),
     web.get("/healthz", operations.health),
     web.get("/readyz", operations.readiness),
     web.get("/metrics", operations.metrics),
@@ -72,7 +76,7 @@ async def _around(request: web.Request, handler: Handler) -> web.StreamResponse:
 async def _warm_up(gateway: Gateway) -> None:
     """Compile the starter and the kernels now, and not while the first client waits."""
     with suppress(TopicwalkError, OSError):
-        engine = await gateway.engines.get(CLASSIFY, {})
+        engine = await gateway.engines.get(CLASSIFY, {}, gateway.models("nobody"))
         await engine.classify("1", "The court upheld the treaty.")
 
 

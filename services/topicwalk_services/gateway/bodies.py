@@ -114,7 +114,7 @@ def parse(name: str, value: msgspec.Raw | str) -> Any:
 
 
 def from_pairs(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
-    """A list is given by repeating its name. `topics` may be JSON, and `options` always is."""
+    """A list is given by repeating its name. `options` and `examples` are JSON; `topics` may be."""
     lists: dict[str, list[str]] = {}
     for name, value in pairs:
         lists.setdefault(name.replace("-", "_"), []).append(value)
@@ -130,7 +130,9 @@ def _value(name: str, texts: list[str]) -> Any:
         return texts
     if len(texts) > 1:
         raise OptionsError(f"{name} is given twice")
-    if name == "options" or (name == "topics" and texts[0].lstrip().startswith(("[", "{"))):
+    if name in ("options", "examples") or (
+        name == "topics" and texts[0].lstrip().startswith(("[", "{"))
+    ):
         return parse(name, texts[0])
     return (texts[0] or True) if name in SWITCHES else texts[0]
 

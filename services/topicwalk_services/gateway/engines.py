@@ -10,11 +10,13 @@ from cachetools import LRUCache
 
 from topicwalk.batch import Documents
 from topicwalk.errors import OptionsError
+from topicwalk.options import STARTER
 from topicwalk.pack import manifest
 from topicwalk.strings import Strings
 from topicwalk_services.gateway.models import OPTIONS
 from topicwalk_services.jobs import kinds
 from topicwalk_services.jobs.messages import QUEUES
+from topicwalk_services.jobs.model_catalog import ModelCatalog, revision_of
 from topicwalk_services.settings import Settings
 
 _KEPT = 16
@@ -31,10 +33,18 @@ def _stamp(path: str) -> tuple[int, int] | None:
     return found.st_ino, found.st_mtime_ns
 
 
+def _names_model(kind: str, values: dict[str, Any]) -> bool:
+    return kind == kinds.CLASSIFY and values.get("model") is not None
+
+
 class Engine:
-    def __init__(self, kind: str, values: dict[str, Any], threads: ThreadPoolExecutor) -> None:
+    def __init__(
+        self, kind: str, values: dict[str, Any], threads: ThreadPoolExecutor, models: ModelCatalog
+    ) -> None:
         options = kinds.OPTIONS[kind](**dict(OPTIONS[kind].model_validate(values)))
-        self.runner, self.plan, self.assets = kinds.prepare(kind, options)
+        learned = models.read(options.model) if _names_model(kind, values) else None
+        self.runner, self.plan, self.assets = kinds.prepare(kind, options, learned)
+        self._revision = None if learned is None else revision_of(learned)
         self._threads = threads
         pack, model = self.runner.pack, getattr(self.runner, "model_file", None)
         paths = filter(None, [pack and pack.path / manifest.FILE, model])
@@ -43,9 +53,10 @@ class Engine:
         self._warm = False
         self._waiting: list[tuple[str, str, asyncio.Future[Any]]] = []
 
-    def is_current(self) -> bool:
+    def is_current(self, revision: str | None) -> bool:
         """False once its pack or model has been built again or removed."""
-        return all(_stamp(path) == stamp for path, stamp in self._stamps.items())
+        files = self._stamps.items()
+        return revision == self._revision and all(_stamp(path) == stamp for path, stamp in files)
 
     async def in_thread(self, function: Any, *arguments: Any) -> Any:
         return await asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)
@@ -88,16 +99,22 @@ class Engines:
         self.threads = ThreadPoolExecutor(_THREADS, "engine")
         self._engines: LRUCache[bytes, asyncio.Future[Engine]] = LRUCache(_KEPT)
 
-    async def get(self, kind: str, values: dict[str, Any]) -> Engine:
+    async def get(self, kind: str, values: dict[str, Any], models: ModelCatalog) -> Engine:
+        """Every request asks the store for its learned model, which any gateway may replace."""
+        defaults, revision = self._defaults.get(kind, {}), None
+        if _names_model(kind, values):
+            revision = await asyncio.to_thread(models.revision, values["model"])
+            defaults = defaults | {"pack": STARTER}  # Which stands for the model's own.
         try:
-            key = msgspec.json.encode((kind, values))
+            key = msgspec.json.encode((kind, values, revision and (models.owner, revision)))
         except UnicodeError:
             raise OptionsError("the options are not valid UTF-8") from None
         made = self._engines.get(key)
-        if made is None or (made.done() and (made.exception() or not made.result().is_current())):
-            values = self._defaults.get(kind, {}) | values
+        if made is None or (
+            made.done() and (made.exception() or not made.result().is_current(revision))
+        ):
             made = self._engines[key] = asyncio.get_running_loop().run_in_executor(
-                self.threads, Engine, kind, values, self.threads
+                self.threads, Engine, kind, defaults | values, self.threads, models
             )
         try:
             return made.result() if made.done() else await asyncio.shield(made)

@@ -21,7 +21,7 @@ from topicwalk_services.gateway.models import (
 from topicwalk_services.gateway.problems import RefusalError, json_response
 from topicwalk_services.gateway.state import GATEWAY, OWNER, STREAMING
 from topicwalk_services.gateway.status import job_status, job_summary
-from topicwalk_services.jobs import catalog, kinds
+from topicwalk_services.jobs import catalog, kinds, learning
 from topicwalk_services.jobs.coordinator import Coordinator
 from topicwalk_services.jobs.job import Job, JobGoneError
 
@@ -96,7 +96,8 @@ def _blocks(coordinator: Coordinator, job: Job, query: ResultsQuery) -> Iterator
     else:
         if query.bom and query.format in ("csv", "tsv"):
             yield codecs.BOM_UTF8
-        yield from convert(lines, query.format, kinds.layout_of(record))
+        layout = kinds.layout_of(learning.ready_record(job, record) or record)
+        yield from convert(lines, query.format, layout)
 
 
 async def results(request: web.Request) -> web.StreamResponse:

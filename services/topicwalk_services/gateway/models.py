@@ -4,7 +4,7 @@ import dataclasses
 from datetime import datetime
 from typing import Any, Literal, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from topicwalk.documents import ReadOptions
 from topicwalk.documents.options import Format
@@ -33,7 +33,7 @@ def _options_model(kind: str) -> type[Request]:
 
 OPTIONS = {kind: _options_model(kind) for kind in kinds.OPTIONS}
 LIST_FIELDS = ("topic", "text_field", "keep")
-SWITCHES = ("explain", "check", "lines", "no_header", "partial", "bom")
+SWITCHES = ("explain", "check", "lines", "no_header", "partial", "bom", "adapt")
 
 
 class Reading(Request):
@@ -60,7 +60,7 @@ class Reading(Request):
 
 
 class Submission(Request):
-    kind: Literal[tuple(kinds.OPTIONS)] = kinds.CLASSIFY  # type: ignore[valid-type]
+    kind: Literal[(*kinds.OPTIONS, kinds.LEARN)] = kinds.CLASSIFY  # type: ignore[valid-type]
     filename: str | None = Field(None, max_length=255, description="Its ending tells the format.")
     source: str | None = Field(
         None, max_length=4096, description="A file, folder or glob under the input root."
@@ -72,6 +72,33 @@ class Submission(Request):
         description="SIZE:MTIME_NS:NAME of a file that the rows will replace. "
         "The job is refused if `source` includes it.",
     )
+
+
+Label = str | int | float | bool | list[str | int | float] | None
+
+
+class Example(BaseModel):
+    text: str
+    label: Label
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_pair(cls, given: Any) -> Any:
+        is_pair = isinstance(given, list) and len(given) == 2
+        given = {"text": given[0], "label": given[1]} if is_pair else given
+        if not (isinstance(given, dict) and {"text", "label"} <= given.keys()):
+            raise ValueError('each is an object with a "text" and a "label"')
+        return given
+
+
+class LearningOptions(Request):
+    adapt: bool = Field(False, description="Learn from a sample of the input, then classify it.")
+    seed: int = Field(0, ge=0, lt=1 << 32, description="It chooses the sample.")
+    name: str | None = Field(None, description="With the kind `learn`: the new model's name.")
+    label_field: str | None = Field(
+        None, min_length=1, description="With the kind `learn`: rows with a label are examples."
+    )
+    examples: list[Example] | None = Field(None, description="With the kind `learn`.")
 
 
 class StatusQuery(Request):
@@ -114,6 +141,7 @@ class JobStatus(BaseModel):
     kind: str
     name: str
     state: JobState
+    learning: bool = Field(description="It is learning its model, and has no rows yet.")
     counts: Counts
     total: int | None = Field(description="Known once the whole input has been read.")
     progress: float | None = Field(description="From 0 to 1; an estimate until `total` is known.")
@@ -154,6 +182,21 @@ class Summary(BaseModel):
     state: JobState
     counts: Counts
     topics: list[TopicSummary]
+    report: dict[str, Any] = Field(default={}, description="What the job learned, once it has.")
+
+
+class ModelInfo(BaseModel):
+    name: str
+    pack: str
+    topics: list[str]
+    examples: int = Field(description="The labelled texts that it was learned from.")
+    texts: int = Field(description="The unlabelled ones.")
+    words: int
+    bytes: int
+
+
+class ModelList(BaseModel):
+    models: list[ModelInfo]
 
 
 class Problem(BaseModel):

@@ -53,7 +53,8 @@ def _json(schema: Json) -> Json:
 
 
 def _fields(*kinds: type[BaseModel]) -> Json:
-    return {k: v for kind in kinds for k, v in kind.model_json_schema()["properties"].items()}
+    schemas = (kind.model_json_schema(ref_template=_PLACE + "{model}") for kind in kinds)
+    return {name: field for schema in schemas for name, field in schema["properties"].items()}
 
 
 def _query(*kinds: type[BaseModel]) -> list[Json]:
@@ -98,6 +99,7 @@ def _at_once(summary: str, kind: str, document: Json, row: type) -> Json:
 
 def _submit() -> Json:
     kinds: list[Any] = [*reversed(models.OPTIONS.values()), models.Reading, models.Submission]
+    kinds.append(models.LearningOptions)
     documents = {"documents": _list(_object(_DOCUMENT | _ARTICLE))}
     form = {"file": _FILE, "options": {**_TEXT, "description": "Options as a JSON object."}}
     body = _json(_object(documents | _fields(*kinds)) | {"additionalProperties": False}) | {
@@ -128,6 +130,20 @@ def _job_paths() -> Json:
     }
 
 
+def _model_paths() -> Json:
+    name = [{"name": "name", "in": "path", "required": True, "schema": _TEXT}]
+    file = {"application/octet-stream": {"schema": _FILE}}
+    stored = _json(_ref(models.ModelInfo))
+    return {
+        "/v1/models": {"get": _operation("Your learned models", _json(_ref(models.ModelList)))},
+        "/v1/models/{name}": {
+            "get": _operation("A model's file", file, name),
+            "put": _operation("Store a file that `topicwalk learn` made", stored, name, file),
+            "delete": _operation("Delete a model", None, name, status=204),
+        },
+    }
+
+
 def _paths() -> Json:
     sets = {"type": "object", "additionalProperties": _TEXTS}
     topics = {"pack": _TEXT, "packs": _TEXTS, "sets": sets, "matches": _list(_ref(Match))}
@@ -138,6 +154,7 @@ def _paths() -> Json:
         "/v1/categories": _at_once("Suggest categories", "categories", _ARTICLE, Suggested),
         "/v1/types": _at_once("Predict entity types", "types", _ARTICLE, Typed),
         **_job_paths(),
+        **_model_paths(),
         "/v1/topics": {
             "get": _operation(
                 "The topic sets, or the categories that match q",
@@ -153,7 +170,7 @@ def _paths() -> Json:
 
 @functools.cache
 def document() -> Json:
-    answers = models.JobList, models.Summary, models.Problem
+    answers = models.JobList, models.Summary, models.ModelList, models.Example, models.Problem
     _, ours = models_json_schema(
         [(model, "serialization") for model in answers], ref_template=_PLACE + "{model}"
     )

@@ -9,12 +9,14 @@ from pydantic import ValidationError
 from topicwalk.errors import LimitError, MissingExtraError, ServiceError, TopicwalkError
 from topicwalk_services.jobs.coordinator import TooManyJobsError
 from topicwalk_services.jobs.job import DamagedJobError, JobGoneError
+from topicwalk_services.jobs.model_catalog import ModelConflictError
 from topicwalk_services.logs import log_exception
 
 MEDIA_TYPE = "application/problem+json"
 _MAX_DETAIL = 2_000
 _STATUSES: list[tuple[type[Exception], int]] = [
     (JobGoneError, 404),
+    (ModelConflictError, 409),
     (LimitError, 413),
     (TooManyJobsError, 429),
     (DamagedJobError, 500),

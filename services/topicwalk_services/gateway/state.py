@@ -12,6 +12,7 @@ from topicwalk_services.gateway.metrics import Metrics
 from topicwalk_services.jobs.broker import Broker
 from topicwalk_services.jobs.coordinator import Coordinator
 from topicwalk_services.jobs.job import Job
+from topicwalk_services.jobs.model_catalog import ModelCatalog
 from topicwalk_services.jobs.store import open_store
 from topicwalk_services.settings import Settings
 
@@ -36,6 +37,10 @@ class Gateway:
         from topicwalk_services.jobs.redis_broker import RedisBroker
 
         return RedisBroker(self.settings.broker, self.settings, self.metrics.observe_task)
+
+    def models(self, owner: str) -> ModelCatalog:
+        settings = self.settings
+        return ModelCatalog(self.store, owner, settings.max_models, sees_home=not settings.api_keys)
 
     @contextmanager
     def watching(self, job: Job) -> Iterator[asyncio.Event]:

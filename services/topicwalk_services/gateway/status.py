@@ -1,6 +1,7 @@
 """A job as clients see it."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from topicwalk.report.totals import summarize
 from topicwalk_services.gateway.models import (
@@ -10,15 +11,17 @@ from topicwalk_services.gateway.models import (
     Summary,
     TopicSummary,
 )
+from topicwalk_services.jobs import kinds, learning
 from topicwalk_services.jobs.coordinator import Coordinator
 from topicwalk_services.jobs.job import Job
-from topicwalk_services.jobs.records import Ending, Progress, Record
+from topicwalk_services.jobs.records import Ending, Learning, Progress, Record
 
 _READING_NAMES = {"text_fields": "text_field", "format": "input_format"}
 
 
 def _state(progress: Progress, ending: Ending | None) -> JobState:
-    return ending.state if ending else "running" if progress.split.chunks else "queued"
+    has_begun = progress.split.chunks or progress.phase
+    return ending.state if ending else "running" if has_begun else "queued"
 
 
 def _counts(progress: Progress) -> Counts:
@@ -34,6 +37,13 @@ def _expected(record: Record, progress: Progress) -> float | None:
     if not split.bytes_read:
         return None
     return split.documents * max(1, record.input_bytes / split.bytes_read)
+
+
+def _learning_options(asked: Learning | None) -> dict[str, Any]:
+    if asked is None:
+        return {}
+    own = {"name": asked.name, "label_field": asked.label_field} if asked.name else {"adapt": True}
+    return {**own, "seed": asked.seed}
 
 
 def _moment(seconds: float) -> datetime:
@@ -53,9 +63,10 @@ def job_status(coordinator: Coordinator, job: Job) -> JobStatus:
     reading = {_READING_NAMES.get(name, name): on for name, on in record.reading.items() if on}
     return JobStatus(
         id=job.id,
-        kind=record.plan.kind,
+        kind=kinds.LEARN if record.learning and record.learning.name else record.plan.kind,
         name=record.name,
         state=state,
+        learning=progress.phase == "learning" and not ending,
         counts=_counts(progress),
         total=split.documents if split.finished and not split.error else None,
         progress=1.0 if state == "succeeded" else share and round(share, 4),
@@ -67,14 +78,17 @@ def job_status(coordinator: Coordinator, job: Job) -> JobStatus:
         unknown=progress.tally.unknown,
         created=_moment(record.created),
         finished=_moment(ending.time) if ending else None,
-        options=record.plan.options | reading,
+        options=record.plan.options | reading | _learning_options(record.learning),
         pack=record.plan.assets.get("pack"),
     )
 
 
 def job_summary(coordinator: Coordinator, job: Job) -> Summary:
-    _, progress, ending = coordinator.look(job)
+    record, progress, ending = coordinator.look(job)
     topics = [TopicSummary.model_validate(topic) for topic in summarize(progress.tally.topics)]
-    return Summary(
+    summary = Summary(
         id=job.id, state=_state(progress, ending), counts=_counts(progress), topics=topics
     )
+    if record.learning and (report := learning.report_of(job)):
+        summary.report = report
+    return summary

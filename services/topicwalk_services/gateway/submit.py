@@ -17,16 +17,17 @@ from topicwalk.errors import OptionsError
 from topicwalk_services.gateway import bodies
 from topicwalk_services.gateway.answers import DOCUMENTS_NAME, as_json, check_documents
 from topicwalk_services.gateway.engines import Engine
-from topicwalk_services.gateway.models import Reading, Submission
+from topicwalk_services.gateway.models import LearningOptions, Reading, Submission
 from topicwalk_services.gateway.problems import RefusalError, json_response
 from topicwalk_services.gateway.state import GATEWAY, OWNER, Gateway
 from topicwalk_services.gateway.status import job_status
-from topicwalk_services.jobs import assets, kinds
+from topicwalk_services.jobs import assets, kinds, learning
 from topicwalk_services.jobs.catalog import IdempotencyKey
 from topicwalk_services.jobs.job import Job
-from topicwalk_services.jobs.records import Inputs, Record
+from topicwalk_services.jobs.records import Inputs, Learning, Record
 from topicwalk_services.jobs.sources import UPLOAD, find_inputs, refuse_overwriting
 from topicwalk_services.logs import log
+from topicwalk_services.settings import Settings
 
 _WRITE_BYTES = 4 << 20
 _MAX_PARTS = 10_000
@@ -50,6 +51,8 @@ class _Draft:
         self._name: str | None = None
         self._size = 0
         self._inline = False
+        self._learning: Learning | None = None
+        self._examples = b""
 
     async def receive(self, request: web.Request) -> None:
         settings = self._gateway.settings
@@ -126,13 +129,21 @@ class _Draft:
     async def _check(self) -> tuple[Submission, Reading, Engine]:
         values = dict(self._values)
         submission, reading = bodies.take(Submission, values), bodies.take(Reading, values)
-        engine = await self._gateway.engines.get(submission.kind, values)
+        asked, models = bodies.take(LearningOptions, values), self._gateway.models(self._job.owner)
+        self._learning = _learning(submission.kind, asked, values, self._gateway.settings)
+        self._examples = msgspec.json.encode([(e.text, e.label) for e in asked.examples or []])
+        if asked.name is not None:
+            await asyncio.to_thread(models.check_room, asked.name)
+        kind = kinds.CLASSIFY if self._learning else submission.kind
+        engine = await self._gateway.engines.get(kind, values, models)
         # Reading no input shows whether this kind's reader takes these options.
         await asyncio.to_thread(list, kinds.read_chunks(engine.plan, reading.options(), []))
         return submission, reading, engine
 
     async def commit(self, key: IdempotencyKey | None) -> Job:
         """Write the record. With a key that was used before, return that job instead."""
+        if self._values.get("examples") and self._name is None and "source" not in self._values:
+            await self._receive_json({"documents": msgspec.Raw(b"[]")})  # They are input enough.
         submission, reading, engine = await self._check()
         settings, inputs = self._gateway.settings, None
         if (submission.source is None) == (self._name is None):
@@ -146,13 +157,14 @@ class _Draft:
             raise OptionsError("the uploaded file is empty")
         name = submission.source or submission.filename or self._name or ""
         chunk_documents = min(engine.plan.chunk_documents, settings.chunk_documents)
-        part_bytes = settings.part_bytes if submission.kind == kinds.CLASSIFY else 0
+        part_bytes = settings.part_bytes if engine.plan.kind == kinds.CLASSIFY else 0
         record = Record(
             replace(engine.plan, chunk_documents=chunk_documents, part_bytes=part_bytes),
             asdict(as_json(reading.options()) if self._inline else reading.options()),
             name.encode(errors="replace").decode()[-255:],
             self._size,
             time.time(),
+            learning=self._learning,
         )
         return await asyncio.to_thread(self._write, record, inputs, engine.assets, key)
 
@@ -164,11 +176,16 @@ class _Draft:
         key: IdempotencyKey | None,
     ) -> Job:
         assets.publish(self._job, needed.values(), self._gateway.settings.lost_after)
+        if record.learning:
+            learning.save_examples(self._job, self._examples)
         self._job.create(record, inputs)
         if key is None or self._hash is None:
             return self._job
         asked = record.plan.kind, record.plan.options, record.reading, record.name
         self._hash.update(msgspec.json.encode(asked))
+        if record.learning:
+            self._hash.update(msgspec.json.encode(replace(record.learning, most_models=0)))
+            self._hash.update(self._examples)
         first = None
         try:
             first = key.settle(self._job, self._hash.hexdigest())
@@ -176,6 +193,26 @@ class _Draft:
         finally:
             if first is not self._job:
                 self._job.wipe()
+
+
+def _learning(
+    kind: str, asked: LearningOptions, values: dict[str, Any], settings: Settings
+) -> Learning | None:
+    """`values` are the options of the classification."""
+    if kind == kinds.LEARN and asked.name is None:
+        raise OptionsError("the kind `learn` needs a name for its model")
+    for option in ("name", "label_field", "examples"):
+        if kind != kinds.LEARN and getattr(asked, option) is not None:
+            raise OptionsError(f"{option} belongs to the kind `learn`")
+    if asked.adapt and kind not in (kinds.CLASSIFY, kinds.LEARN):
+        raise OptionsError("adapt belongs to the kind `classify`")
+    if kind != kinds.LEARN and not asked.adapt:
+        if asked.seed:
+            raise OptionsError("seed belongs to adapt, and to the kind `learn`")
+        return None
+    if "model" in values or values.get("method") == "paths":
+        raise OptionsError("learning starts from topics, not a model, with the method 'weighted'")
+    return Learning(asked.seed, asked.name, asked.label_field, settings.max_models)
 
 
 async def _single(block: bytes) -> AsyncIterator[bytes]:

@@ -10,7 +10,9 @@ from topicwalk.errors import ServiceError, TopicwalkError
 from topicwalk_services.jobs import assets, catalog
 from topicwalk_services.jobs.broker import Broker
 from topicwalk_services.jobs.job import Job
+from topicwalk_services.jobs.learning import LearningPhase
 from topicwalk_services.jobs.leases import Leases
+from topicwalk_services.jobs.messages import Task
 from topicwalk_services.jobs.records import Ending, Progress, Record
 from topicwalk_services.jobs.run import Run
 from topicwalk_services.jobs.store import Store
@@ -18,6 +20,7 @@ from topicwalk_services.logs import log, log_exception
 from topicwalk_services.settings import Settings
 
 _LONG_SPLITS = 4
+_LEARNERS = 2
 
 
 class TooManyJobsError(TopicwalkError):
@@ -148,6 +151,15 @@ class Coordinator:
         """A long split takes a process, so few run at once. None waits for a far larger one."""
         sizes = (other for run in list(self.runs.values()) for other in run.reading.long_sizes())
         return sum(other < 16 * size for other in sizes) < max(_LONG_SPLITS, self.broker.slots // 2)
+
+    def start_learning(self, phase: LearningPhase, ticket: str, job: Job) -> Task | None:
+        """As with long splits, but fewer, since each may take a gigabyte."""
+        with self._lock:
+            others = filter(None, [run.learning for run in self.runs.values()])
+            sizes = [other.input_bytes for other in others if other.ticket]
+            ahead = sum(size < 16 * phase.input_bytes for size in sizes)
+            has_room = ahead < max(_LEARNERS, self.broker.slots // 4)
+            return phase.start(ticket, job.path) if has_room else None
 
     def _repeat(self, action: Callable[[], None], seconds: float) -> None:
         while not self._closing.is_set():

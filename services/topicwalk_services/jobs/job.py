@@ -55,16 +55,16 @@ class Job:
         """`path` is OWNER/ID."""
         self.store = store
         self.path = path
-        self.id = path.rpartition("/")[2]
+        self.owner, _, self.id = path.rpartition("/")
 
     def key(self, name: str) -> str:
         return f"jobs/{self.path}/{name}"
 
-    def _load(self, name: str, kind: type[T]) -> T | None:
+    def load(self, name: str, kind: type[T]) -> T | None:
         data = self.store.get(self.key(name))
         return None if data is None else msgspec.json.decode(data, type=kind)
 
-    def _write(self, name: str, *parts: bytes, once: bool = True) -> bool:
+    def write(self, name: str, *parts: bytes, once: bool = True) -> bool:
         """A deletion removes the record first, so a late writer sees it and cleans up."""
         written = self.store.put(self.key(name), *parts, once=once)
         if not self.exists():
@@ -83,7 +83,7 @@ class Job:
 
     def claims(self) -> list[str]:
         try:
-            return self._load("claims.json", list[str]) or [*self.record().plan.assets.values()]
+            return self.load("claims.json", list[str]) or [*self.record().plan.assets.values()]
         except JobGoneError:
             return []
 
@@ -103,24 +103,24 @@ class Job:
         return msgspec.json.decode(data, type=Record)
 
     def inputs(self) -> Inputs | None:
-        return self._load("inputs.json", Inputs)
+        return self.load("inputs.json", Inputs)
 
     def split(self, address: Address) -> Split:
-        return self._load(_split_name(address), Split) or Split()
+        return self.load(_split_name(address), Split) or Split()
 
     def save_split(self, address: Address, split: Split) -> None:
-        self._write(_split_name(address), msgspec.json.encode(split), once=False)
+        self.write(_split_name(address), msgspec.json.encode(split), once=False)
 
     def splitter(self, address: Address) -> str | None:
         """The ticket of the latest split. An earlier one that is still alive gives way to it."""
-        return self._load(f"splits/{address.name}.ticket", str)
+        return self.load(f"splits/{address.name}.ticket", str)
 
     def save_splitter(self, address: Address, ticket: str) -> None:
-        self._write(f"splits/{address.name}.ticket", msgspec.json.encode(ticket), once=False)
+        self.write(f"splits/{address.name}.ticket", msgspec.json.encode(ticket), once=False)
 
     def save_part(self, address: Address, part: Part) -> None:
         """What stands for all the parts of a section goes under the section's address."""
-        self._write(f"parts/{address.name}", batch.dumps(part), once=False)
+        self.write(f"parts/{address.name}", batch.dumps(part), once=False)
 
     def part(self, address: Address) -> Part | None:
         for name in address.name, Address(address.section).name:
@@ -132,20 +132,20 @@ class Job:
         self.store.remove(self.key(f"parts/{address.name}"))
 
     def progress(self) -> Progress:
-        return self._load("progress.json", Progress) or Progress()
+        return self.load("progress.json", Progress) or Progress()
 
     def save_progress(self, progress: Progress) -> None:
-        self._write("progress.json", msgspec.json.encode(progress), once=False)
+        self.write("progress.json", msgspec.json.encode(progress), once=False)
 
     def ending(self) -> Ending | None:
-        return self._load("end.json", Ending)
+        return self.load("end.json", Ending)
 
     def end(self, state: State, progress: Progress, error: str | None = None) -> bool:
         """A gateway that cancels may not know of the latest rows, so they are looked for."""
         while state != "failed" and (further := self.advanced(progress)):
             progress = further
         ending = Ending(state, progress, time.time(), error)
-        return self._write("end.json", msgspec.json.encode(ending))
+        return self.write("end.json", msgspec.json.encode(ending))
 
     def advanced(self, progress: Progress) -> Progress | None:
         """`progress` with the next chunk added, if that has its rows."""
@@ -156,14 +156,14 @@ class Job:
         first, _, size = _RESULT_HEAD.unpack(head)
         if first != progress.tally.done:
             raise DamagedJobError(f"chunk {progress.chunks} does not follow the one before it")
-        data = self._need(key, (_RESULT_HEAD.size, _RESULT_HEAD.size + size))
+        data = self.need(key, (_RESULT_HEAD.size, _RESULT_HEAD.size + size))
         tally = progress.tally + msgspec.json.decode(data, type=Tally)
         return replace(progress, chunks=progress.chunks + 1, tally=tally)
 
     def save_chunk(self, address: Address, number: int, first: int, documents: Documents) -> None:
         """`number` and `first` count the chunks and rows before it at that address."""
         head = _CHUNK_HEAD.pack(first, len(documents))
-        self._write(_chunk_name(address, number), head, batch.dumps(documents), once=False)
+        self.write(_chunk_name(address, number), head, batch.dumps(documents), once=False)
 
     def _chunk_key(self, origin: Origin, chunk: int) -> str:
         return self.key(_chunk_name(origin.address, chunk - origin.cursor.batches))
@@ -197,12 +197,12 @@ class Job:
     ) -> None:
         sums = msgspec.json.encode(tally)
         head = _RESULT_HEAD.pack(first, tally.done, len(sums))
-        self._write(_result_name(piece), head, sums, lines)
+        self.write(_result_name(piece), head, sums, lines)
         if not piece.stop:
             self.store.remove(self._chunk_key(origin, piece.chunk))
 
     def _rows(self, piece: Piece) -> tuple[int, int, bytes, bytes]:
-        data = self._need(self._result_key(piece))
+        data = self.need(self._result_key(piece))
         first, count, size = _RESULT_HEAD.unpack_from(data)
         start = _RESULT_HEAD.size + size
         return first, count, data[_RESULT_HEAD.size : start], data[start:]
@@ -218,7 +218,7 @@ class Job:
         """Rows `start` to `stop` of the first `chunks` chunks, as blocks of JSON lines."""
 
         def first_row(chunk: int) -> int:
-            head = self._need(self._result_key(Piece(chunk)), (0, _RESULT_HEAD.size))
+            head = self.need(self._result_key(Piece(chunk)), (0, _RESULT_HEAD.size))
             return _RESULT_HEAD.unpack(head)[0]
 
         chunk = bisect.bisect_right(range(chunks), start, key=first_row) - 1 if start else 0
@@ -229,7 +229,7 @@ class Job:
             yield lines
             chunk, start = chunk + 1, first + count
 
-    def _need(self, key: str, span: tuple[int, int] | None = None) -> bytes:
+    def need(self, key: str, span: tuple[int, int] | None = None) -> bytes:
         data = self.store.get(key, span)
         if data is None:
             self.record()
@@ -238,7 +238,7 @@ class Job:
 
     def tidy(self) -> None:
         """Remove what an ended job no longer needs."""
-        for folder in ("input", "splits", "parts", "chunks", "pieces"):
+        for folder in ("input", "splits", "parts", "chunks", "pieces", "learning"):
             self.store.remove_all(self.key(folder))
 
     def wipe(self) -> None:

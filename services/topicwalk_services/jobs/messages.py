@@ -11,6 +11,7 @@ from topicwalk_services.jobs.records import Address, Split
 # Each kind of worker has a queue, and each step of a task belongs to a kind of worker.
 QUEUES = {"annotator": "annotate", "extractor": "extract", "vectorizer": "vectorize"}
 WORKER_OF_STEP = {
+    "learn": "annotator",
     "split": "annotator",
     "annotate": "annotator",
     "extract": "extractor",

@@ -26,6 +26,15 @@ class Plan(msgspec.Struct, frozen=True):
     part_bytes: int = 0
 
 
+class Learning(msgspec.Struct, frozen=True):
+    """The job learns a model first. With a `name`, that also becomes one of its owner's."""
+
+    seed: int = 0
+    name: str | None = None
+    label_field: str | None = None
+    most_models: int = 0
+
+
 class Record(msgspec.Struct, frozen=True):
     """Written once, when all the input is safe. A job exists as long as its record does."""
 
@@ -35,6 +44,7 @@ class Record(msgspec.Struct, frozen=True):
     input_bytes: int
     created: float
     version: int = FORMAT_VERSION
+    learning: Learning | None = None
 
 
 class File(msgspec.Struct, array_like=True, gc=False):
@@ -98,6 +108,7 @@ class Progress(msgspec.Struct, frozen=True):
     rate: float | None = None
     waiting: str | None = None
     cursor: Cursor = Cursor()
+    phase: Literal["learning", "learned"] | None = None
 
 
 State = Literal["succeeded", "failed", "cancelled"]

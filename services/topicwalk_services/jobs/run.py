@@ -17,6 +17,7 @@ from topicwalk.errors import ServiceError
 from topicwalk_services.jobs.broker import Broker
 from topicwalk_services.jobs.job import DamagedJobError, Job, JobGoneError
 from topicwalk_services.jobs.kinds import steps_of
+from topicwalk_services.jobs.learning import STEP, LearningPhase, ready_record
 from topicwalk_services.jobs.messages import Event, Piece, Task
 from topicwalk_services.jobs.reading import Reading
 from topicwalk_services.jobs.records import Progress, Record, State
@@ -40,6 +41,8 @@ class Scheduler(Protocol):
 
     def may_split_long(self, size: int) -> bool: ...
 
+    def start_learning(self, phase: LearningPhase, ticket: str, job: Job) -> Task | None: ...
+
     def ended(self, job: Job) -> None: ...
 
     def release(self, job: Job) -> None: ...
@@ -56,6 +59,7 @@ class Run:
         self.progress = Progress()
         self.window = Window(0)
         self.reading = Reading([], self.progress)
+        self.learning: LearningPhase | None = None
         self._scheduler = scheduler
         self._broker = scheduler.broker
         self._steps: tuple[str, ...] = ()
@@ -85,7 +89,8 @@ class Run:
         except Exception:
             log_exception("coordinator error", job=self.job.id)  # The lease starts it again.
         finally:
-            for ticket in [*self.window.flying, *self.reading.flying]:
+            learning = [self.learning.ticket or ""] if self.learning else []
+            for ticket in [*self.window.flying, *self.reading.flying, *learning]:
                 self._broker.forget(ticket)
             self._scheduler.left(self)
 
@@ -113,7 +118,10 @@ class Run:
                 return True
             if time.monotonic() - self._checked >= _SAVE_SECONDS and self._checkpoint():
                 return True
-            self._dispatch()
+            if self.learning:
+                self._dispatch_learning(self.learning)
+            else:
+                self._dispatch()
         except DamagedJobError as error:
             self._verdict = "failed", str(error)
         except JobGoneError:
@@ -129,6 +137,10 @@ class Run:
             self.progress = further
         self.window = Window(self.progress.chunks)
         self._steps = steps_of(record.plan.kind)
+        if ready_record(self.job, record) is None:
+            self.learning = LearningPhase(record.input_bytes)
+        elif record.learning:
+            self.progress = replace(self.progress, phase="learned")
         self.record = record
 
     def _receive(self) -> None:
@@ -147,6 +159,9 @@ class Run:
             # The work may only be slow, so it gets twice the time before a document is blamed.
             self._stalls = max(self._stalls, min(doublings + 1, _MOST_DOUBLINGS))
             event = replace(event, what="crashed" if doublings == _MOST_DOUBLINGS else "lost")
+        if self.learning:
+            self._apply_to_learning(self.learning, event)
+            return
         if event.ticket in self.reading.flying:
             self.reading.apply(event, time.monotonic())
             return
@@ -162,6 +177,13 @@ class Run:
             self._crashed(piece)
         else:
             self.window.lost(piece)
+
+    def _apply_to_learning(self, phase: LearningPhase, event: Event) -> None:
+        phase.apply(event, time.monotonic())
+        if phase.state.error:
+            self._verdict = "failed", phase.state.error
+        elif phase.state.finished:
+            self.learning, self.progress = None, replace(self.progress, phase="learned")
 
     def _crashed(self, piece: Piece) -> None:
         size = None
@@ -224,6 +246,16 @@ class Run:
         if not reading.state.finished:
             obstacle = self._broker.obstacle(("split", *self._steps)) or reading.problem
         self._wait_for(obstacle or next(iter(window.problems.values()), None))
+
+    def _dispatch_learning(self, phase: LearningPhase) -> None:
+        obstacle = self._broker.obstacle((STEP,))
+        if not obstacle and phase.is_due(time.monotonic()):
+            if task := self._scheduler.start_learning(phase, _ticket(), self.job):
+                self.progress = replace(self.progress, phase="learning")
+                self._send(task)
+            else:
+                obstacle = "other jobs are learning, and few do so at once"
+        self._wait_for(self._broker.obstacle((STEP, *self._steps)) or obstacle or phase.problem)
 
     def _send(self, task: Task) -> None:
         self._doublings[task.ticket] = self._stalls

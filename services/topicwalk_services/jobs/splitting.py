@@ -8,6 +8,8 @@ from topicwalk_services.jobs.window import TRIES, pause_after
 
 
 class Splitting:
+    activity = "reading the input after these rows"
+
     def __init__(self, address: Address, long: bool = False) -> None:
         self.address = address
         self.state = Split()
@@ -57,7 +59,7 @@ class Splitting:
             self._crashes = 1
         elif self._crashes >= 2 * TRIES:
             self._give_up(
-                f"reading the input after these rows crashed a worker {self._crashes} times: "
+                f"{self.activity} crashed a worker {self._crashes} times: "
                 "see the annotator's log, and its memory limit"
             )
 

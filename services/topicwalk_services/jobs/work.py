@@ -12,7 +12,7 @@ from topicwalk.errors import TopicwalkError
 from topicwalk.report.totals import Totals
 from topicwalk.results import to_lines
 from topicwalk.strings import Strings
-from topicwalk_services.jobs import assets, kinds
+from topicwalk_services.jobs import assets, kinds, learning
 from topicwalk_services.jobs.job import Job, JobGoneError
 from topicwalk_services.jobs.messages import Task
 from topicwalk_services.jobs.records import Plan, Record
@@ -29,15 +29,20 @@ class NothingToDoError(TopicwalkError):
 
 
 @functools.lru_cache(maxsize=8)
-def _engine(store: Store, plan_json: bytes) -> Any:
+def _engine(store: Store, plan_json: bytes, learner: str | None) -> Any:
+    """`learner` is the path of a job that has a model of its own."""
     plan = msgspec.json.decode(plan_json, type=Plan)
     folders = {role: assets.fetch(store, content_id) for role, content_id in plan.assets.items()}
-    return kinds.open_engine(plan, folders)
+    learned = learning.model_of(Job(store, learner)) if learner else None
+    return kinds.open_engine(plan, folders, learned)
 
 
 @functools.lru_cache(maxsize=64)
 def _record(store: Store, path: str) -> Record:
-    return Job(store, path).record()
+    job = Job(store, path)
+    if (record := learning.ready_record(job, job.record())) is None:
+        raise JobGoneError  # A shared folder may show what it has learned only later.
+    return record
 
 
 @functools.lru_cache(maxsize=4)
@@ -55,7 +60,9 @@ class Work:
     @property
     def engine(self) -> Any:
         """A Pipeline, or for the other kinds an article task."""
-        return _engine(self.job.store, msgspec.json.encode(self.record.plan))
+        plan = self.record.plan
+        learner = self.job.path if self.record.learning and plan.options["model"] else None
+        return _engine(self.job.store, msgspec.json.encode(plan), learner)
 
     @property
     def input(self) -> JobInput:

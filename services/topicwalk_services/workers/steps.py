@@ -9,7 +9,8 @@ from topicwalk.errors import ServiceError, TopicwalkError
 from topicwalk_services.annotator.split import split
 from topicwalk_services.annotator.tasks import annotate
 from topicwalk_services.extractor.tasks import extract
-from topicwalk_services.jobs.job import JobGoneError
+from topicwalk_services.jobs import learning
+from topicwalk_services.jobs.job import Job, JobGoneError
 from topicwalk_services.jobs.messages import Event, Report, Task
 from topicwalk_services.jobs.sources import UnseenInputError
 from topicwalk_services.jobs.store import Store
@@ -36,6 +37,10 @@ def perform(
 ) -> object:
     """The task's outcome as an Event, or the next step's input. It adds its times to `seconds`."""
     try:
+        if steps[0] == learning.STEP:
+            from topicwalk_services.annotator.learn import learn  # It brings heavy libraries.
+
+            return learn(Job(store, task.job), task, report)
         work = Work(store, task)
         for step in steps:
             if step == "split":

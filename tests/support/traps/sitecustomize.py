@@ -15,6 +15,7 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from topicwalk_services.jobs import learning
 from topicwalk_services.jobs.folder_store import FolderStore
 from topicwalk_services.jobs.job import Job
 from topicwalk_services.workers import steps
@@ -65,6 +66,11 @@ def save_part(job, address, *rest, original=Job.save_part):
     original(job, address, *rest)
 
 
+def save_model(*given, original=learning.save_model):
+    hold("learn", 0)
+    original(*given)
+
+
 class Slow(io.FileIO):
     def read(self, size=-1):
         with (TRAPS / "reading").open("a") as reads:
@@ -81,6 +87,7 @@ def reader(store, key, original=FolderStore.reader):
 
 steps._STAGES.update({step: trapped(step, stage) for step, stage in steps._STAGES.items()})
 Job.save_chunk, Job.save_part, FolderStore.reader = save_chunk, save_part, reader
+learning.save_model = save_model
 
 if os.environ.get("SIMULATE") == "macos":
     from billiard import context

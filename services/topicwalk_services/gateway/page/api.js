@@ -48,6 +48,7 @@ const json = async (...given) => (await request(...given)).json();
 const job = (id) => `jobs/${encodeURIComponent(id)}`;
 
 export const getTopics = (query, signal) => json("GET", "topics", { query, signal });
+export const listModels = () => json("GET", "models");
 export const classify = (body, signal) => json("POST", "classify", { body, signal });
 export const listJobs = (query) => json("GET", "jobs", { query });
 export const getJob = (id, signal) => json("GET", job(id), { signal });

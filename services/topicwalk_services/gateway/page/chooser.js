@@ -5,6 +5,7 @@ import { byId, el, say } from "./dom.js";
 import { commaSeparated, count } from "./format.js";
 
 const OWN = "";
+const MODEL = "model:";
 const SET_LABELS = { default: "General", thesis: "Wikipedia, 2016", wiki: "Pack's top level" };
 const SUGGESTIONS = 8;
 const TYPING_PAUSE = 150;
@@ -13,6 +14,7 @@ export const chooser = byId("chooser");
 const input = byId("topic-input");
 let sets = {};
 let own = [];
+let models = [];
 let suggesting;
 
 /** Fill the lists from an answer of GET /v1/topics, keeping the chosen set if it is still there. */
@@ -24,16 +26,33 @@ export function offerTopics(answer) {
   select.replaceChildren(
     ...names.map((name) => new Option(SET_LABELS[name] ?? name, name)),
     new Option("Your own…", OWN),
+    ...modelGroup(),
   );
-  if ([...names, OWN].includes(before)) select.value = before;
+  if ([...select.options].some(({ value }) => value === before)) select.value = before;
   byId("pack").replaceChildren(...answer.packs.map((name) => new Option(name)));
   byId("pack").value = answer.pack;
   byId("pack-field").hidden = answer.packs.length < 2;
   render();
 }
 
+/** Add the user's learned models, from an answer of GET /v1/models. */
+export function offerModels(answer) {
+  models = answer.models;
+  byId("topic-set").querySelector("optgroup.models")?.remove();
+  byId("topic-set").append(...modelGroup());
+  render();
+}
+
+function modelGroup() {
+  const options = models.map(({ name }) => new Option(name, MODEL + name));
+  return options.length ? [el("optgroup.models", { label: "Your models" }, ...options)] : [];
+}
+
+const chosenModel = () => models.find(({ name }) => MODEL + name === byId("topic-set").value);
+
 /** The options of a request, or null when the user has yet to name a topic of their own. */
 export function chosenOptions() {
+  if (chosenModel()) return { model: chosenModel().name };
   const options = { pack: byId("pack").value, method: byId("method").value };
   if (byId("topic-set").value !== OWN) return { ...options, topics: byId("topic-set").value };
   addTyped();
@@ -46,9 +65,12 @@ function render() {
   const set = byId("topic-set").value;
   byId("own-topics").hidden = set !== OWN;
   byId("set-members").hidden = set === OWN;
+  // A model brings its own pack and method.
+  byId("method").disabled = byId("pack").disabled = Boolean(chosenModel());
   if (set !== OWN) {
-    byId("set-size").textContent = `See the ${count(sets[set].length, "topic")}`;
-    byId("set-names").textContent = sets[set].join(", ");
+    const names = chosenModel()?.topics ?? sets[set];
+    byId("set-size").textContent = `See the ${count(names.length, "topic")}`;
+    byId("set-names").textContent = names.join(", ");
   }
   byId("topic-chips").replaceChildren(...own.map(chip));
 }

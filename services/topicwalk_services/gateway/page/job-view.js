@@ -59,7 +59,7 @@ async function watch(id) {
   for (let pause = FIRST_PAUSE; !signal.aborted; pause = Math.min(1.5 * pause, LONGEST_PAUSE)) {
     try {
       const job = await getJob(id, signal);
-      const charted = job.kind === "classify" && job.counts.ok > 0;
+      const charted = ["classify", "learn"].includes(job.kind) && job.counts.ok > 0;
       const topics = charted ? (await getSummary(id, signal)).topics : [];
       const first = !current;
       render(job, topics);
@@ -101,6 +101,7 @@ function pace(job) {
     const end = job.state === "succeeded" ? "took" : "stopped after";
     return `Sent ${moment(job.created)}${job.finished ? ` · ${end} ${duration(seconds)}` : ""}`;
   }
+  if (job.learning) return "Learning from the texts. The job goes on if you close this page.";
   const facts = [
     job.total !== null && `${number(job.counts.done)} of ${number(job.total)}`,
     job.rate && `${number(Math.max(1, job.rate))} a second`,

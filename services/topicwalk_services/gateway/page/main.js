@@ -1,7 +1,7 @@
 // Starts the page, and shows the view that the address names: #text, #files or #files/JOB.
 
-import { getTopics, key } from "./api.js";
-import { offerTopics } from "./chooser.js";
+import { getTopics, key, listModels } from "./api.js";
+import { offerModels, offerTopics } from "./chooser.js";
 import { byId, say } from "./dom.js";
 import { enterFiles, leaveFiles } from "./files-view.js";
 import { enterText } from "./text-view.js";
@@ -32,6 +32,8 @@ function route() {
 async function connect() {
   try {
     offerTopics(await getTopics());
+    // Topics need no store, so the page works while that is down.
+    offerModels(await listModels().catch(() => ({ models: [] })));
   } catch (error) {
     if (error.status === 401) return;
     say(byId("offline-error"), error.message);
