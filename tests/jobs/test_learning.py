@@ -13,6 +13,7 @@ from support.programs import need
 from support.services import TrappedCluster, is_running, rows
 from topicwalk import Classifier
 from topicwalk.client import GatewayError, JobError
+from topicwalk.documents import read_documents
 from topicwalk_services.annotator import learn
 
 pytestmark = pytest.mark.xdist_group("learning")
@@ -84,6 +85,13 @@ def test_learning_on_redis_survives_a_killed_worker_and_gateway(tickets, tmp_pat
         assert rows(client, job) == rows_with(lesson.model, tickets)
         assert client.summary(job)["report"] == msgspec.to_builtins(lesson.report)
         assert "desk" not in [model["name"] for model in client.models()]  # It is stored once.
+
+
+def test_a_tree_of_topics_is_adapted_as_in_python(client, tickets):
+    topics = [{"name": "Leisure", "topics": ["Music", "Sports"]}, "Law"]
+    texts = [text for documents in read_documents(tickets) for text in documents.texts]
+    job = client.submit(texts, topics=topics, depth=1, adapt=True)
+    assert list(client.results(job)) == list(Classifier(topics, depth=1).learn(texts).pipe(texts))
 
 
 def test_examples_alone_are_enough_and_their_labels_are_the_topics(client):

@@ -10,6 +10,7 @@ from topicwalk.errors import OptionsError, ServiceError
 from topicwalk_services.jobs import assets, catalog
 from topicwalk_services.jobs.job import JobGoneError
 from topicwalk_services.jobs.leases import Leases
+from topicwalk_services.jobs.model_catalog import ModelCatalog, ModelConflictError, NoSuchModelError
 from topicwalk_services.jobs.records import Plan, Progress, Record
 from topicwalk_services.jobs.sources import find_inputs
 from topicwalk_services.jobs.store import open_store
@@ -68,6 +69,21 @@ def test_an_unreachable_bucket_is_not_an_empty_one(s3):
         for call in store.get, store.stat, store.names, store.put, store.remove, store.remove_all:
             with pytest.raises(ServiceError):
                 call("key")
+
+
+def test_a_catalog_holds_one_owners_models(store):
+    ours, theirs = ModelCatalog(store, "ours", 1), ModelCatalog(store, "theirs", 1)
+    ours.save("tickets-日本", b"first")
+    earlier = ours.revision("tickets-日本")
+    ours.save("tickets-日本", b"later")
+    assert ours.read("tickets-日本") == b"later" and ours.revision("tickets-日本") != earlier
+    assert list(ours.descriptions()) == []  # It is no sound model.
+    with pytest.raises(ModelConflictError):
+        ours.save("second", b"")
+    with pytest.raises(NoSuchModelError):
+        theirs.remove("tickets-日本")
+    ours.remove("tickets-日本")
+    assert keys(store) == []
 
 
 def test_a_late_writer_cannot_bring_a_deleted_job_back(store):
