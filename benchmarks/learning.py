@@ -83,8 +83,8 @@ def odd_corpora(
     yield "Zipf-skewed", each.take(np.flatnonzero(chance.random(size) < 1 / (1 + ranks))), []
     yield "one topic", each.take(np.flatnonzero(ranks == 0)), []
     yield "200 rows", each.take(chance.choice(size, 200, replace=False)), []
-    part = each.take(chance.choice(size, 1_000, replace=False))
-    yield "half of it off topic", part, other.texts[:1_000]
+    part = each.take(chance.choice(size, min(size, 1_000), replace=False))
+    yield "half of it off topic", part, other.texts[: len(part.texts)]
     yield (
         "20 texts 100 times, numbered",
         part,

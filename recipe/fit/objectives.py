@@ -1,13 +1,17 @@
 """What the constants are fitted for. Only every second row of a set is ever read."""
 
 import csv
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.labelled import Labelled
+from benchmarks.labelled import OWN_LABELS, Labelled
+from benchmarks.learning import odd_corpora
 from topicwalk import Classifier
-from topicwalk.options import STARTER
+from topicwalk.learning.learner import Learner
+from topicwalk.learning.training import train
+from topicwalk.options import STARTER, Options
 from topicwalk.vectorize import weighting
 
 _POWER = 48  # Of the totals, whose shares are then near 1 for the first topic and 0 for the others.
@@ -36,6 +40,45 @@ def relevance(sets: list[Labelled]) -> float:
     about, beside = (np.diag(Classifier(topics).relevance(column)) for column in texts)
     apart = np.mean(np.minimum(about / 0.6, 1)) - np.mean(np.maximum(beside / 0.4 - 0.5, 0))
     return float(np.mean([*figures, apart]))
+
+
+def learning(sets: list[Labelled], unrelated: Labelled) -> Callable[[], float]:
+    """Accuracy with no labels, five for each topic and all, less any loss on odd corpora."""
+    cases = []
+
+    def add(
+        each: Labelled, examples: Sequence[int], is_odd: bool, more: Sequence[str] = ()
+    ) -> None:
+        learner, known = Learner(Options(topic=each.labels)), set(examples)
+        for row, text in enumerate([*each.texts, *more]):
+            learner.add(str(row), text, each.labels[each.truth[row]] if row in known else None)
+        material = learner.material()
+        rows = np.array([int(row.id) for row in material.rows])
+        scored = np.flatnonzero(rows < len(each.texts))
+        cases.append((material, scored, each.truth[rows[scored]], is_odd))
+
+    for each in sets:
+        add(each, [], False)
+    for each in sets[: len(OWN_LABELS)]:
+        places = (np.flatnonzero(each.truth == label)[:5] for label in range(len(each.labels)))
+        add(each, np.concatenate(list(places)).tolist(), False)
+        add(each, range(len(each.texts)), False)
+        for _, part, more in odd_corpora(each, unrelated, 10):
+            add(part, [], True, more)
+
+    def objective() -> float:
+        figures, losses = [], []
+        for (_, labels, others, _, features, _), scored, truth, is_odd in cases:
+            trained = train(features, labels, others, 0)
+            logits = trained.trust * features.strengths + trained.linear.of(features)
+            logits[: len(labels)] = trained.logits[: len(labels)]
+            after, before = (
+                np.mean(t[scored].argmax(axis=1) == truth) for t in (logits, features.strengths)
+            )
+            (losses if is_odd else figures).append(min(after - before, 0) if is_odd else after)
+        return float(np.mean(figures) + np.mean(losses))
+
+    return objective
 
 
 def calibration(sets: list[Labelled]) -> float:

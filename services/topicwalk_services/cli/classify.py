@@ -39,6 +39,10 @@ NoHeaderOption = Annotated[
     bool, _input("The table has no header: its columns are 1, 2 and so on.", "--no-header")
 ]
 SheetOption = Annotated[str | None, _input("The sheet of a workbook.", metavar="NAME")]
+AdaptOption = Annotated[
+    bool, typer.Option("--adapt", help="First learn from the texts, as `topicwalk learn` does.")
+]
+SeedOption = Annotated[int, typer.Option(metavar="N", help="For the sample that is learned from.")]
 KeepOption = Annotated[
     list[str] | None,
     _output("Carry a column of the input through. Repeat it for more.", metavar="NAME"),
@@ -81,6 +85,8 @@ def classify(
     ] = None,
     keep: KeepOption = None,
     resume: Annotated[bool, _output("Finish an interrupted run with -o.", "--resume")] = False,
+    adapt: AdaptOption = False,
+    seed: SeedOption = 0,
     workers: Annotated[
         int, typer.Option(min=1, max=256, metavar="N", help="Threads that read and classify.")
     ] = 1,
@@ -92,7 +98,7 @@ def classify(
     output = None if str(output) == "-" else output
     if resume and output is None:
         raise OptionsError("--resume finishes a file: name it with -o")
-    asked = Invocation(options, output, output_format, resume, workers)
+    asked = Invocation(options, output, output_format, resume, workers, adapt, seed)
     if text is None:
         from topicwalk_services.cli.classify_inputs import ReadOptions, sources_of
 
@@ -113,6 +119,8 @@ def classify(
         asked.texts = text
     if output and output.is_file() and _is_same(output, context.params.get("topics")):
         raise OptionsError(f"{output} is the topics file: write the results to another file")
+    if output and output.is_file() and _is_same(output, options.model):
+        raise OptionsError(f"{output} is the model: write the results to another file")
     _run(asked)
 
 

@@ -48,5 +48,6 @@ def _identity(asked: Invocation, pipeline: Pipeline) -> str:
         if source.path and (status := source.path.stat())
     ]
     pack = pipeline.pack.manifest.content_id
-    run = (__version__, pack, asked.options, asked.reading, asked.texts, files)
+    model = pipeline.model and pipeline.model.content_id()
+    run = (__version__, pack, model, asked.options, asked.reading, asked.texts, files)
     return hashlib.sha256(ascii(run).encode()).hexdigest()

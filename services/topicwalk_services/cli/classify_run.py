@@ -36,11 +36,12 @@ def run(asked: Invocation) -> RunState:
     layout = Layout.of(asked.options, len(pipeline.topics), keep)
     state = RunState()
     with (
+        _adapting(asked, pipeline) as (pipeline, held),
         _destination(asked, pipeline, layout, state) as write,
         _progress(asked) as show,
         _threads(asked.workers) as pool,
     ):
-        batches = _batches(asked, pipeline, state, pool)
+        batches = held or _batches(asked, pipeline, state, pool)
         for done in _in_order(pipeline, batches, pool, asked.workers):
             state.add(done)
             write(done)
@@ -63,6 +64,24 @@ def _check_output(asked: Invocation) -> None:
         require("xlsxwriter", "documents")
     if asked.resume and not asked.resumable:
         raise OptionsError("--resume needs files: a pipe or URL may differ when read again")
+
+
+@contextmanager
+def _adapting(asked: Invocation, pipeline: Pipeline) -> Iterator[tuple[Pipeline, Batches | None]]:
+    """The pipeline to run, and the batches of an input that cannot be read a second time."""
+    if not asked.adapt:
+        yield pipeline, None
+        return
+    from topicwalk.documents.spool import Spool
+    from topicwalk.learning.adapting import adapted
+
+    batches = (documents for documents, _ in _batches(asked, pipeline, RunState(), None))
+    if asked.resumable:
+        yield adapted(pipeline, batches, asked.seed), None
+        return
+    with Spool() as spool:
+        learned = adapted(pipeline, map(spool.add, batches), asked.seed)
+        yield learned, ((documents, None) for documents in spool)
 
 
 @contextmanager

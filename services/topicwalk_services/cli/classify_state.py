@@ -25,6 +25,8 @@ class Invocation:
     format: str | None
     resume: bool
     workers: int
+    adapt: bool = False
+    seed: int = 0
     texts: list[str] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     reading: ReadOptions | None = None

@@ -1,6 +1,7 @@
 """`topicwalk evaluate`: against labels, or by a rating study."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -51,12 +52,13 @@ def evaluate(
     mistakes: Annotated[
         int, typer.Option(metavar="N", help="How many of the worst mistakes to show.")
     ] = 10,
+    adapt: classify.AdaptOption = False,
     as_json: JsonOption = False,
     write_sheet: Annotated[
         Path | None, _study("Write a .xlsx or .csv sheet for raters, and its key.", metavar="FILE")
     ] = None,
     sample: Annotated[int, _study("Texts to rate, of each label; 0 is all.", metavar="N")] = 200,
-    seed: Annotated[int, _study("For the sample and the random topics.", metavar="N")] = 0,
+    seed: Annotated[int, _study("For the sample, the random topics and --adapt.", metavar="N")] = 0,
     replace: Annotated[bool, _study("Write over an earlier sheet and key.", "--replace")] = False,
     key: Annotated[
         Path | None, _study("Score the FILEs as filled-in sheets of this key.", metavar="FILE")
@@ -69,6 +71,8 @@ def evaluate(
     from topicwalk_services.cli import evaluate_view as view
     from topicwalk_services.cli.classify_inputs import ReadOptions, sources_of
 
+    if adapt and (write_sheet or key):
+        raise OptionsError("a rating study takes a model that is learned first: give --model")
     if write_sheet and key:
         raise OptionsError("--write-sheet starts a study and --key scores one: give one of the two")
     reading = ReadOptions(
@@ -93,7 +97,9 @@ def evaluate(
         if result.unfinished:
             say(f"Left out: {result.unfinished:,} with only some of their ratings.")
     else:
-        result = _evaluate(sources, reading, label_field or "label", options, mistakes)
+        result = _evaluate(
+            sources, reading, label_field or "label", options, mistakes, seed if adapt else None
+        )
         show = view.show_evaluation
     if as_json or not sys.stdout.isatty():
         typer.echo(msgspec.json.encode(result))
@@ -109,9 +115,16 @@ def _say_skipped(skipped: "Skipped") -> None:
 
 
 def _evaluate(
-    sources: list["Source"], reading: "ReadOptions", field: str, options: Options, mistakes: int
+    sources: list["Source"],
+    reading: "ReadOptions",
+    field: str,
+    options: Options,
+    mistakes: int,
+    seed: int | None,
 ) -> "Evaluation":
+    """With a `seed`, it adapts."""
     from topicwalk.evaluation import labelled
+    from topicwalk.learning.adapting import adapted
 
     with progress() as bars:
         task = bars.add_task("Evaluating", total=None)
@@ -122,6 +135,7 @@ def _evaluate(
             label_field=field,
             mistakes=mistakes,
             note=say,
+            adapt=None if seed is None else partial(adapted, seed=seed),
             progress=lambda done, total: bars.update(task, completed=done, total=total),
         )
     _say_skipped(result.skipped)

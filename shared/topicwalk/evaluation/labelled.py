@@ -1,19 +1,17 @@
 """Scoring the first topic of each document against its label."""
 
-import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import compress
-from typing import IO
 
 import numpy as np
 
-from topicwalk import batch
 from topicwalk.batch import Documents
 from topicwalk.documents import ReadOptions
 from topicwalk.documents.inputs import Inputs
 from topicwalk.documents.reader import Note
+from topicwalk.documents.spool import Spool
 from topicwalk.errors import LimitError, OptionsError, TopicError
 from topicwalk.evaluation.evaluator import Evaluation, Evaluator
 from topicwalk.evaluation.labels import LABEL, labels_as_topics, match_labels, read_labelled
@@ -33,31 +31,34 @@ def evaluate(
     mistakes: int = 10,
     note: Note | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    adapt: Callable[[Pipeline, Iterable[Documents]], Pipeline] | None = None,
 ) -> Evaluation:
     """With no topics in the options, the labels are the topics.
 
     All labels are checked before any text is classified. The documents wait in a temporary file
-    meanwhile, so the input may be a pipe, and of any size.
+    meanwhile, so the input may be a pipe, and of any size. `adapt` may learn from their texts.
     """
     if mistakes < 0:
         raise OptionsError(f"mistakes must be 0 or more, not {mistakes}")
     pipeline, skipped = Pipeline(options or Options()), Skipped()
-    with tempfile.TemporaryFile() as spool:
+    with Spool() as spool:
         batches = read_labelled(inputs, reading or ReadOptions(), label_field, pipeline, note)
         labels = _store(batches, spool, skipped)
         if not labels:
             raise skipped.nothing_left(f"document with a label in the field {label_field!r}")
-        if pipeline.options.topics is None and not pipeline.options.topic:
+        if pipeline.options.topics is None and not (pipeline.options.topic or pipeline.model):
             pipeline = _with_labels(pipeline, labels)
+        if adapt:
+            pipeline = adapt(pipeline, spool)
         evaluator = Evaluator(pipeline, match_labels(labels, topic_names(pipeline)), mistakes)
-        for documents in _stored(spool):
+        for documents in spool:
             for scored in scored_parts(pipeline, documents):
                 evaluator.add(scored)
                 progress(evaluator.documents, labels.total())
     return evaluator.evaluation(skipped)
 
 
-def _store(batches: Iterable[Documents], spool: IO[bytes], skipped: Skipped) -> Counter[str]:
+def _store(batches: Iterable[Documents], spool: Spool, skipped: Skipped) -> Counter[str]:
     """Write the documents that have a label, and count the labels."""
     counts: Counter[str] = Counter()
     for documents in batches:
@@ -67,8 +68,7 @@ def _store(batches: Iterable[Documents], spool: IO[bytes], skipped: Skipped) -> 
             raise LimitError(f"more than {MAX_TOPICS:,} different labels: check --label-field")
         if not all(labels):
             documents = _labelled_only(documents, skipped)
-        data = batch.dumps(documents)
-        spool.writelines([len(data).to_bytes(8), data])
+        spool.add(documents)
     return counts
 
 
@@ -83,12 +83,6 @@ def _labelled_only(documents: Documents, skipped: Skipped) -> Documents:
     errors = {new: documents.errors[old] for new, old in enumerate(rows) if old in documents.errors}
     ids, texts = (column.take(np.array(rows, int)) for column in (documents.ids, documents.texts))
     return Documents(ids, texts, errors, {LABEL: list(filter(None, labels))})
-
-
-def _stored(spool: IO[bytes]) -> Iterator[Documents]:
-    spool.seek(0)
-    while size := spool.read(8):
-        yield batch.loads(spool.read(int.from_bytes(size)), Documents)
 
 
 def _with_labels(pipeline: Pipeline, labels: Counter[str]) -> Pipeline:

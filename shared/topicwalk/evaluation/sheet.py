@@ -19,7 +19,7 @@ _RATING = list(_WIDTHS).index("rating")
 
 def write_sheet(key: Key, texts: Strings, path: Path) -> None:
     """Every row stands on its own, so raters may sort and filter."""
-    write = _write_workbook if path.suffix.lower() == ".xlsx" else _write_csv
+    write = _write_workbook if path.suffix.lower() == ".xlsx" else write_csv
     write(_rows(key, texts), path)
 
 
@@ -31,7 +31,7 @@ def _rows(key: Key, texts: Strings) -> Iterator[list[str]]:
         yield [item, text, fitted(key.texts[number].topics[place]), "", _QUESTION * (place == 0)]
 
 
-def _write_csv(rows: Iterator[list[str]], path: Path) -> None:
+def write_csv(rows: Iterator[list[str]], path: Path) -> None:
     # Excel reads UTF-8 only after a byte order mark. It may split at semicolons outside quotes.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(guarded, row) for row in rows)

@@ -11,7 +11,7 @@ from topicwalk.batch import Documents
 from topicwalk.errors import InputError, LimitError, OptionsError
 from topicwalk.evaluation.labels import label_key, match_labels
 from topicwalk.learning import features as scaling
-from topicwalk.learning.features import read_features
+from topicwalk.learning.features import Features, read_features
 from topicwalk.learning.labels import labels_in, unnamed_among, with_labels
 from topicwalk.learning.report import Findings, Report
 from topicwalk.learning.sample import Row, Sample
@@ -30,6 +30,17 @@ _MOST_CELLS = 8 << 20
 _MOST_SPELLINGS = 10 * MAX_TOPICS
 
 
+class Material(NamedTuple):
+    """What is trained on. The first rows are the examples, and `draft` has no weights yet."""
+
+    rows: list[Row]
+    labels: np.ndarray
+    others: np.ndarray
+    vocabulary: Vocabulary
+    features: Features
+    draft: LearnedModel
+
+
 class Lesson(NamedTuple):
     model: LearnedModel
     report: Report
@@ -46,7 +57,10 @@ class Learner:
             )
         self._options = Options(options.pack, options.topics, options.topic)
         self._pack, self._seed = pack or open_pack(options.pack), seed
-        self._texts, self._examples = Sample(seed, *MOST_TEXTS), Sample(seed, *MOST_EXAMPLES)
+        self._texts, self._examples = (
+            Sample(seed, *MOST_TEXTS, numbers=False),
+            Sample(seed, *MOST_EXAMPLES, numbers=True),
+        )
         given = options.topics is not None or options.topic
         topics = Pipeline(self._options, self._pack).chosen.topics if given else []
         self._keys = {label_key(topic.name) for topic in topics}
@@ -70,7 +84,17 @@ class Learner:
             for name, text, label in zip(documents.ids, documents.texts, labels, strict=True):
                 self.add(name, text, label)
 
+    def is_empty(self) -> bool:
+        return not (self._texts.seen or self._examples.seen)
+
     def learn(self) -> Lesson:
+        rows, labels, others, vocabulary, features, draft = self.material()
+        trained = train(features, labels, others, self._seed)
+        findings = Findings(rows, labels, draft.names, features, trained)
+        report = findings.report(vocabulary, (self._texts.seen, self._examples.seen))
+        return Lesson(_finished(draft, trained, vocabulary, report), report, findings)
+
+    def material(self) -> Material:
         pack, counts = self._pack, self._examples.labels
         options = with_labels(self._options, counts)
         options = replace(options, topics=_without_examples(options.topics))
@@ -90,15 +114,14 @@ class Learner:
         features = read_features(
             strings, Pipeline(Options(pack.name), pack, draft), vocabulary.groups
         )
-        trained = train(features, labels, np.flatnonzero([t.other for t in topics]), self._seed)
-        findings = Findings(rows, labels, names, features, trained)
-        report = findings.report(vocabulary, (self._texts.seen, self._examples.seen))
-        return Lesson(_finished(draft, trained, vocabulary, report), report, findings)
+        others = np.flatnonzero([topic.other for topic in topics])
+        return Material(rows, labels, others, vocabulary, features, draft)
 
     def _rows(self, most: int) -> tuple[list[Row], list[Row]]:
         labelled = self._examples.rows()
-        texts = [row for key, row in self._texts.rows().items() if key not in labelled]
-        if not (labelled or texts):
+        known = {self._texts.key_of(row.text) for row in labelled.values() if self._texts.seen}
+        texts = [row for key, row in self._texts.rows().items() if key not in known]
+        if self.is_empty():
             raise InputError("there is nothing to learn from: give texts, or examples")
         # Where not all examples fit, each label keeps as many as the others do.
         turns: dict[str, int] = {}

@@ -24,7 +24,9 @@ class Row:
 
 
 class Sample:
-    def __init__(self, seed: int, most_rows: int, most_characters: int) -> None:
+    def __init__(self, seed: int, most_rows: int, most_characters: int, numbers: bool) -> None:
+        """Without `numbers`, texts that differ only in those are the same, as a robot's are."""
+        self._ignored = b"" if numbers else b"0123456789"
         self._salt, self._most = str(seed).encode(), (most_rows, most_characters)
         self._rows: dict[int, Row] = {}
         self._queue: list[int] = []  # The rows that may have to leave, the first to go on top.
@@ -34,12 +36,11 @@ class Sample:
 
     def add(self, name: str, text: str, labels: Iterable[str] = ()) -> None:
         text, labels = text[:MOST_CHARACTERS], set(labels)
-        if not (plain := " ".join(text.lower().split())):
+        if not text.strip():
             return
         self.seen += 1
         self.labels.update(sorted(labels))
-        digest = hashlib.blake2b(plain.encode(errors="replace") + self._salt, digest_size=8)
-        key = -int.from_bytes(digest.digest())
+        key = self.key_of(text)
         if row := self._rows.get(key):
             row.labels |= labels
             return
@@ -53,6 +54,12 @@ class Sample:
         while self._queue and (len(self._rows) > most_rows or self._characters > most_characters):
             self._bar = heapq.heappop(self._queue)
             self._characters -= len(self._rows.pop(self._bar).text)
+
+    def key_of(self, text: str) -> int:
+        words = text.lower().encode(errors="replace").translate(None, self._ignored).split()
+        return -int.from_bytes(
+            hashlib.blake2b(b" ".join([self._salt, *words]), digest_size=8).digest()
+        )
 
     def rows(self) -> dict[int, Row]:
         """By their priorities, the lowest first."""

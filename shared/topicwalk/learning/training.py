@@ -13,6 +13,7 @@ from topicwalk.learning.svm import Machine
 # Fitted by `python -m recipe.fit learning`.
 EXAMPLES_WEIGHT = 30.0  # Of the SVM, in logits, until cross-validation says otherwise.
 FEW_EXAMPLES = 6.0  # With so many for each topic, it has half of that.
+UNFITTING_WEIGHT = 0.5
 HEAD_START = 0.3  # Of what the names and the corpus say already, in the SVM.
 
 _FOLDS, _FOLDS_OF_MANY, _MANY = 5, 3, 10_000
@@ -42,16 +43,16 @@ def train(features: Features, labels: np.ndarray, others: np.ndarray, seed: int)
     trust = self_training.TRUST * _credibility(features.strengths[:known], labels)
     prior = np.float32(trust) * features.strengths
     prior[:, others] = -1e4
-    # Where the user expects texts that fit nothing, those teach nothing.
+    # Texts that fit no topic teach less, and nothing where the user expects such texts.
     fitting = np.minimum(2 * features.relevances[known:].max(axis=1, keepdims=True, initial=0), 1)
-    weights = fitting if len(others) else (prior[known:] > 0).any(axis=1, keepdims=True) * 0.9 + 0.1
+    weights = fitting if len(others) else np.maximum(fitting, min(UNFITTING_WEIGHT, 1))
     linear, logits, skew = self_training.self_train(features, prior, labels, weights)
     if not known:
         return Trained(linear, trust, logits, skew, _SHARPNESS, _RELEVANCE)
 
     chances, taught = softmax(logits, axis=1), np.count_nonzero(labels, axis=0) > 0
     rows, targets = _with_stand_ins(labels, chances, taught)
-    weight = EXAMPLES_WEIGHT * (taught | targets.any(axis=0)).sum() / (len(taught) - len(others))
+    weight = EXAMPLES_WEIGHT * np.sqrt(targets.any(axis=0).sum() / (len(taught) - len(others)))
     machine, examples, head_start = (
         Machine(features, seed),
         features.take(rows),
@@ -66,7 +67,9 @@ def train(features: Features, labels: np.ndarray, others: np.ndarray, seed: int)
         part = machine.fit(examples.take(kept), targets[kept], head_start[kept])
         margins[rows[held]] = part.of(examples.take(held))
     some = slice(min(known, _CALIBRATION_CELLS // len(taught) + 1))
-    weight *= known / (known + FEW_EXAMPLES * taught.sum() * trust / self_training.TRUST)
+    # A few examples add little where the names had them right, and are a correction where not.
+    foreseen = (chances[:known] * labels).sum(axis=1).mean()
+    weight *= known / (known + FEW_EXAMPLES * taught.sum() * 2 * foreseen)
     sharpness, weight = _calibrated(logits[some], margins[some], labels[some], weight)
     logits += np.float32(weight) * margins
     relevance = _relevance(

@@ -6,7 +6,7 @@ from topicwalk.topics.learned import LearnedModel
 from topicwalk.vectorize import weighting
 from topicwalk.vectorize.weighting import LEARNED_VECTORS, LEARNED_WORDS
 
-_LEAST_LOGIT = 1.0  # From learned words, in a text of which the pack can say nothing.
+_LEAST_LOGIT = 0.3  # From learned words, in a text of which the pack can say nothing.
 _FAINTEST = -14.0  # A logit so far below the best gives a score that rounds to 0.
 
 

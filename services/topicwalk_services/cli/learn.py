@@ -1,0 +1,133 @@
+"""`topicwalk learn`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+import typer
+
+from topicwalk.errors import InputError, OptionsError
+from topicwalk.options import STARTER, Options
+from topicwalk_services.cli import classify
+from topicwalk_services.cli.common import JsonOption, PackOption, progress, say
+
+if TYPE_CHECKING:
+    from topicwalk.documents import ReadOptions, Source
+    from topicwalk.learning.learner import Learner
+
+app = typer.Typer()
+
+
+@app.command()
+def learn(
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="NAME|FILE", help="For --model to use.")
+    ],
+    inputs: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE]...", help="Unlabelled texts. - is a pipe.")
+    ] = None,
+    examples: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Texts with labels. Repeat it for more."),
+    ] = None,
+    label_field: Annotated[
+        str, typer.Option(metavar="NAME", help="The examples' column with the labels.")
+    ] = "label",
+    topics: Annotated[
+        str | None, typer.Option(metavar="SET|FILE", help="By default, the examples' labels.")
+    ] = None,
+    topic: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A topic. Repeat it for more.")
+    ] = None,
+    pack: PackOption = STARTER,
+    seed: classify.SeedOption = 0,
+    write_sheet: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A new .xlsx or .csv of the texts most worth labelling."),
+    ] = None,
+    sheet_rows: Annotated[int, typer.Option(min=1, metavar="N", help="How many of them.")] = 100,
+    text_field: classify.TextFieldOption = None,
+    id_field: classify.IdFieldOption = None,
+    lines: classify.LinesOption = False,
+    input_format: classify.InputFormatOption = None,
+    encoding: classify.EncodingOption = None,
+    sheet: classify.SheetOption = None,
+    no_header: classify.NoHeaderOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Learn a topic model from topic names, unlabelled texts and examples, in any mix.
+
+    A terminal gets tables of what was learned, and a pipe gets JSON.
+    """
+    from topicwalk.learning import sheet as sheets
+    from topicwalk.learning.learner import Learner
+    from topicwalk.model_files import TOPIC_MODELS
+    from topicwalk.topics.files import topics_option
+    from topicwalk_services.cli.classify_inputs import ReadOptions, sources_of
+    from topicwalk_services.cli.learn_view import show_report
+
+    TOPIC_MODELS.check_replaceable(TOPIC_MODELS.locate(output))
+    if write_sheet:
+        sheets.check_new(write_sheet)
+    reading = ReadOptions(
+        tuple(text_field or ()),
+        id_field,
+        lines=lines,
+        format=input_format,  # type: ignore[arg-type]
+        encoding=encoding,
+        sheet=sheet,
+        no_header=no_header,
+    )
+    if write_sheet and not (inputs or examples):
+        raise OptionsError("--write-sheet picks from unlabelled texts: give a file of them")
+    learner = Learner(Options(pack, topics_option(topics), topic or []), seed=seed)
+    with progress() as bars:
+        bars.add_task("Learning", total=None)
+        for source in sources_of(examples, None) if examples else ():
+            _add_examples(learner, source, reading, label_field, shared=not inputs)
+        if inputs:
+            _add(learner, sources_of(inputs, None), reading)
+        lesson = learner.learn()
+    say(f"the model is in {lesson.model.save(output)}")
+    if write_sheet:
+        questions = lesson.findings.questions(sheet_rows)
+        sheets.write_questions(questions, lesson.model.names, write_sheet)
+        say(f"label the {len(questions):,} texts in {write_sheet}, and give it as --examples")
+    if as_json or not sys.stdout.isatty():
+        typer.echo(msgspec.json.encode(lesson.report))
+    else:
+        show_report(lesson.report)
+
+
+def _add_examples(
+    learner: "Learner", source: "Source", reading: "ReadOptions", field: str, shared: bool
+) -> None:
+    """Unless they are the only input, examples take from the reading options only the columns."""
+    from topicwalk.documents import ReadOptions
+    from topicwalk.evaluation.labels import as_table
+    from topicwalk.learning import sheet as sheets
+
+    own = reading if shared else ReadOptions(reading.text_fields, reading.id_field)
+    own = replace(as_table(own, [source]), keep=(field,))
+    if sheets.is_sheet(source):
+        own, field = ReadOptions(("text",), "id", ("label",)), "label"
+    try:
+        _add(learner, [source], own, field)
+    except InputError as error:
+        raise InputError(str(error).replace("for --keep", "for --label-field")) from error
+
+
+def _add(
+    learner: "Learner", sources: list["Source"], reading: "ReadOptions", field: str | None = None
+) -> None:
+    from topicwalk.documents import read_batches
+
+    unreadable, first = 0, ""
+    for documents, _ in read_batches(sources, reading, note=say):
+        learner.add_documents([documents], field)
+        unreadable += len(documents.errors)
+        first = first or next(iter(documents.errors.values()), "")
+    if unreadable:
+        say(f"Left out: {unreadable:,} unreadable. The first: {first}")
