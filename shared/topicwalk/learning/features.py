@@ -15,7 +15,7 @@ from topicwalk.vectorize.weighed import UNIT
 from topicwalk.vectorize.weighted import WeighedBatch
 
 # Fitted by `python -m recipe.fit learning`.
-SIZE_PRIOR = 4.0  # Added to a text's count of words, whose power then divides their evidence.
+SIZE_PRIOR = 6.4  # Added to a text's count of words, whose power then divides their evidence.
 SIZE_POWER = 0.75
 
 _AT_ONCE = 2_000

@@ -121,13 +121,13 @@ class Findings:
         for topic in range(len(self._names)):
             uses = np.bincount(self._counts[first == topic].indices, minlength=len(weights))
             worth = weights[:, topic] * np.sqrt(uses) * (owners == topic)
-            best = np.argsort(-worth, kind="stable")[: 3 * _WORDS]
+            best = np.argsort(-worth, kind="stable")[: 10 * _WORDS]
             words, shown = [], set(self._names[topic].lower().replace("_", " ").split())
             for group in best[worth[best] > 0]:
                 parts = (spelling := vocabulary.spellings[spelled[group]]).lower().split()
-                if shown.isdisjoint(parts) and not all(map(_is_empty, parts)):
+                if shown.isdisjoint(parts) and not any(map(_is_empty, parts)):
                     words.append(" ".join(spelling.split()))
-                    shown.update(part for part in parts if not _is_empty(part))
+                    shown.update(parts)
             found.append(words[:_WORDS])
         return found
 

@@ -11,12 +11,12 @@ from scipy.special import softmax
 from topicwalk.learning.features import Features, Linear, centre_of
 
 # Fitted by `python -m recipe.fit learning`.
-TRUST = 2.4  # Of a topic's total by its name, in logits.
-WORDS_WEIGHT = 22.0
+TRUST = 3.2  # Of a topic's total by its name, in logits.
+WORDS_WEIGHT = 20.0
 WORD_PRIOR = 0.7  # Added to the count of a word.
 FEW_FOR_WORDS = 50.0  # The words of a topic with so many texts count half.
-VECTORS_WEIGHT = 47.0
-FEW_FOR_VECTORS = 35.0
+VECTORS_WEIGHT = 62.0
+FEW_FOR_VECTORS = 28.0
 EVENING = 1.3  # The power by which the topics' directions are brought to one length.
 BALANCING = 0.65  # The power by which their shares are evened out in the soft labels.
 EXAMPLE_WEIGHT = 2.5  # Beside a text whose topic is certain.

@@ -10,8 +10,8 @@ from topicwalk.jit import kernel
 from topicwalk.learning.features import Features, Linear, centre_of
 
 # Fitted by `python -m recipe.fit learning`.
-REGULARIZATION = 1.2
-VECTORS_LENGTH = 1.0  # Beside the words of a text, whose length is about 1.
+REGULARIZATION = 0.9
+VECTORS_LENGTH = 1.3  # Beside the words of a text, whose length is about 1.
 
 _EPOCHS = 8
 

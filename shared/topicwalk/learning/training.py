@@ -11,7 +11,7 @@ from topicwalk.learning.features import Features, Linear
 from topicwalk.learning.svm import Machine
 
 # Fitted by `python -m recipe.fit learning`.
-EXAMPLES_WEIGHT = 30.0  # Of the SVM, in logits, until cross-validation says otherwise.
+EXAMPLES_WEIGHT = 36.0  # Of the SVM, in logits, until cross-validation says otherwise.
 FEW_EXAMPLES = 6.0  # With so many for each topic, it has half of that.
 UNFITTING_WEIGHT = 0.5
 HEAD_START = 0.3  # Of what the names and the corpus say already, in the SVM.

@@ -17,9 +17,13 @@ from topicwalk.text.markup import without_markup
 from topicwalk.text.tokens import GAP, Tokens, first_key, next_key, tokenize_into
 
 _AT_ONCE = 1_000
-_EVERYWHERE = 0.1  # A function word or pair in this share of the texts is not worth its time.
-_FEWEST_FOR_EVERYWHERE = 30
-_ITEM = np.dtype([("key", "u8"), ("head", "u8"), ("text", "i4"), ("start", "i4"), ("end", "i4")])
+# In short texts, "not" and "my card" tell topics apart. In longer ones, function words, and pairs
+# that are in very many texts or very few, take more time than they are worth.
+_LONG_TEXT = 300
+_EVERYWHERE, _FEWEST_FOR_EVERYWHERE, _FEWEST_FOR_LONG_PAIR = 0.1, 30, 5
+_ITEM = np.dtype(
+    [("key", "u8"), ("head", "u8"), ("tail", "u8"), ("text", "i4"), ("start", "i4"), ("end", "i4")]
+)
 
 
 class Vocabulary(NamedTuple):
@@ -45,6 +49,7 @@ def _list_items(
                 item = out[written]
                 item.key = key if last == first else next_key(key, tokens, last)
                 item.head = np.uint64(0) if last == first else key
+                item.tail = first_key(tokens, last)
                 item.text, item.start, item.end = text, tokens.starts[first], tokens.ends[last]
                 written += 1
     return written
@@ -73,10 +78,13 @@ def choose_vocabulary(texts: list[str], examples: int, pack: Pack, most: int) ->
     """What two texts have, and any word of the first `examples` texts. The commonest stay."""
     items, counts = _count(texts, pack.alphabet)
     is_pair = items["head"] != 0
-    empty = np.isin(items["key"], tokenize(Strings.from_list(ENGLISH), pack.alphabet).keys)
-    everywhere = counts > max(_EVERYWHERE * len(texts), _FEWEST_FOR_EVERYWHERE)
+    function_words = tokenize(Strings.from_list(ENGLISH), pack.alphabet).keys
+    empty = np.isin(items["head"], function_words) | np.isin(items["tail"], function_words)
     wanted = (counts > 1) | (~is_pair & (items["text"] < examples))
-    chosen = np.flatnonzero(wanted & ~(everywhere & (is_pair | empty)))
+    if sum(map(len, texts)) > _LONG_TEXT * len(texts):
+        everywhere = counts > max(_EVERYWHERE * len(texts), _FEWEST_FOR_EVERYWHERE)
+        wanted &= ~empty & ~(is_pair & (everywhere | (counts < _FEWEST_FOR_LONG_PAIR)))
+    chosen = np.flatnonzero(wanted)
     worth = counts[chosen] * np.where(is_pair[chosen], 1, 3)
     items = items[chosen[np.argsort(-worth, kind="stable")[:most]]]
     spellings = [texts[text][start:end] for *_, text, start, end in items.tolist()]

@@ -8,9 +8,11 @@ from topicwalk.csr import Csr
 from topicwalk.jit import inner, leaf
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import Alphabet
-from topicwalk.text.index import find
+from topicwalk.text.index import AHEAD, find, prefetch_slot
 from topicwalk.text.lexicon import LISTED, Lexicon, advance
 from topicwalk.text.tokens import Tokens, first_key, tokenize_into
+
+_FITS_CACHE = 4_000  # Phrases.
 
 
 class Found(NamedTuple):
@@ -44,7 +46,10 @@ def emit(found: Found, at: int, phrase: int, tokens: Tokens, first: int, last: i
 
 @inner
 def find_in_tokens(lexicon: Lexicon, tokens: Tokens, count: int, found: Found, at: int) -> int:
+    is_large = len(lexicon.flags) > _FITS_CACHE
     for first in range(count):
+        if is_large and first + AHEAD < count:
+            prefetch_slot(lexicon.table, first_key(tokens, first + AHEAD))
         key = first_key(tokens, first)
         phrase, last = find(lexicon.table, key), first
         while phrase >= 0:
