@@ -3,10 +3,10 @@
 python -m benchmarks.learning --data FOLDER [accuracy] [safety] [curve] [speed]
 """
 
-import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +18,14 @@ from benchmarks.common import POST, print_table
 from benchmarks.labelled import OWN_LABELS, SUBJECTS, Labelled, accuracy, relevance_f1
 from benchmarks.library import rate
 from topicwalk import Classifier
+
+_MEASURED = """
+import atexit
+from topicwalk_services.cli.main import main
+peak = lambda: next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1]
+atexit.register(lambda: print(peak()))
+main()
+"""
 
 
 def figures(name: str, values: list[float], sign: str = "") -> list[str]:
@@ -124,21 +132,21 @@ def print_speed(data: Path) -> None:
     posts, rows = common.texts(data, POST, 100_000), []
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder) / "model.topics"
-        command = [sys.executable, "-m", "topicwalk_services.cli", "learn", "-", "-o", str(model)]
+        command = [sys.executable, "-c", _MEASURED, "learn", "-", "-o", str(model)]
         for copies in (1, 10):
-            child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
-            for copy in range(copies):
-                lines = [{"text": f"{copy} {text}"} for text in posts]
-                child.stdin.write(msgspec.json.Encoder().encode_lines(lines))
-            child.stdin.close()
-            usage = os.wait4(child.pid, 0)[2]
-            seconds = f"{usage.ru_utime + usage.ru_stime:.1f}"
-            rows.append([f"{copies * len(posts):,}", seconds, usage.ru_maxrss // 1000])
+            before = common.cpu_time() - time.process_time()
+            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+                for copy in "abcdefghij"[:copies]:
+                    lines = [{"text": f"{copy} {text}"} for text in posts]
+                    child.stdin.write(msgspec.json.Encoder().encode_lines(lines))
+                kilobytes = int(child.communicate()[0].split()[-1])
+            seconds = common.cpu_time() - time.process_time() - before
+            rows.append([f"{copies * len(posts):,}", f"{seconds:.1f}", kilobytes // 1000])
         print_table(["`learn`, documents of 1 kB", "CPU seconds", "Peak MB"], rows)
         unseen = common.texts(data, POST + 1, 40_000)
         turns = [
             [rate(each.transform, unseen, 1) for each in (Classifier(model=model), Classifier())]
-            for _ in range(4)
+            for _ in range(6)
         ]
     learned, plain = np.max(turns, axis=0)
     print_table(

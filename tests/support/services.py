@@ -37,7 +37,7 @@ def undisturbed(inputs, reading=None, **options):
 
 
 def rows(client, job):
-    client.wait(job, timeout=60)
+    client.wait(job, timeout=240)  # The first on a machine compiles the kernels.
     return b"".join(client.download(job))
 
 

@@ -17,10 +17,10 @@ from topicwalk.text.markup import without_markup
 from topicwalk.text.tokens import GAP, Tokens, first_key, next_key, tokenize_into
 
 _AT_ONCE = 1_000
-# In short texts, "not" and "my card" tell topics apart. In longer ones, function words, and pairs
-# that are in very many texts or very few, take more time than they are worth.
+# In short texts, "not" and "my card" tell topics apart. In longer ones, function words take more
+# time than they are worth, and so do pairs, unless they are much of their first word's use.
 _LONG_TEXT = 300
-_EVERYWHERE, _FEWEST_FOR_EVERYWHERE, _FEWEST_FOR_LONG_PAIR = 0.1, 30, 5
+_FEWEST_FOR_PHRASE, _PHRASE_SHARE = 5, 0.15
 _ITEM = np.dtype(
     [("key", "u8"), ("head", "u8"), ("tail", "u8"), ("text", "i4"), ("start", "i4"), ("end", "i4")]
 )
@@ -55,9 +55,11 @@ def _list_items(
     return written
 
 
-def _count(texts: list[str], alphabet: Alphabet) -> tuple[np.ndarray, np.ndarray]:
+def _count(
+    texts: list[str], alphabet: Alphabet, numbering: Numbering
+) -> tuple[np.ndarray, np.ndarray]:
     """The first occurrence of each word and pair, and how many of the texts have it."""
-    numbering, firsts, counts = Numbering(), [np.empty(0, _ITEM)], np.zeros(0, np.int32)
+    firsts, counts = [np.empty(0, _ITEM)], np.zeros(0, np.int32)
     for start in range(0, len(texts), _AT_ONCE):
         part = without_markup(Strings.from_list(texts[start : start + _AT_ONCE]))
         items = np.empty(2 * (len(part.data) + len(part)), _ITEM)
@@ -76,14 +78,16 @@ def _count(texts: list[str], alphabet: Alphabet) -> tuple[np.ndarray, np.ndarray
 
 def choose_vocabulary(texts: list[str], examples: int, pack: Pack, most: int) -> Vocabulary:
     """What two texts have, and any word of the first `examples` texts. The commonest stay."""
-    items, counts = _count(texts, pack.alphabet)
+    numbering = Numbering()
+    items, counts = _count(texts, pack.alphabet, numbering)
     is_pair = items["head"] != 0
     function_words = tokenize(Strings.from_list(ENGLISH), pack.alphabet).keys
     empty = np.isin(items["head"], function_words) | np.isin(items["tail"], function_words)
     wanted = (counts > 1) | (~is_pair & (items["text"] < examples))
     if sum(map(len, texts)) > _LONG_TEXT * len(texts):
-        everywhere = counts > max(_EVERYWHERE * len(texts), _FEWEST_FOR_EVERYWHERE)
-        wanted &= ~empty & ~(is_pair & (everywhere | (counts < _FEWEST_FOR_LONG_PAIR)))
+        of_head = counts[numbering.find(np.ascontiguousarray(items["head"]))]
+        is_phrase = (counts >= _FEWEST_FOR_PHRASE) & (counts >= _PHRASE_SHARE * of_head)
+        wanted &= ~empty & (is_phrase | ~is_pair)
     chosen = np.flatnonzero(wanted)
     worth = counts[chosen] * np.where(is_pair[chosen], 1, 3)
     items = items[chosen[np.argsort(-worth, kind="stable")[:most]]]

@@ -6,7 +6,6 @@ from topicwalk.topics.learned import LearnedModel
 from topicwalk.vectorize import weighting
 from topicwalk.vectorize.weighting import LEARNED_VECTORS, LEARNED_WORDS
 
-_LEAST_LOGIT = 0.3  # From learned words, in a text of which the pack can say nothing.
 _FAINTEST = -14.0  # A logit so far below the best gives a score that rounds to 0.
 
 
@@ -22,6 +21,8 @@ class Learned:
     def __init__(self, model: LearnedModel, others: np.ndarray) -> None:
         self._model, self._others = model, others
         self._taught = np.array(model.examples) > 0
+        # Where the pack can say nothing, it takes about as much as one usual learned word gives.
+        self._least = 64 * float(np.median(model.scales)) if len(model.scales) else 0.0
 
     def adjusted(
         self, totals: np.ndarray, strengths: np.ndarray, odds: np.ndarray
@@ -30,7 +31,7 @@ class Learned:
         model = self._model
         words, vectors = learned_parts(totals, model)
         logits = np.float32(model.trust) * strengths + words + vectors + model.biases
-        readable = ((strengths > 0) | (words > _LEAST_LOGIT)).any(axis=1)
+        readable = ((strengths > 0) | (totals[LEARNED_WORDS, :, :-1] > self._least)).any(axis=1)
         readable |= totals[weighting.GRAPH, :, -1] > 0
         counts = ((strengths > 0) | (words > 0) | (vectors > 0)) & readable[:, None]
         counts[:, self._others] = False
