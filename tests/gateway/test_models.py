@@ -196,3 +196,6 @@ def test_the_commands(anna, tickets, first, tmp_path):
     assert json.loads(jobs("models", "list"))["name"] == "copy"
     jobs("submit", tickets, "--model", "copy", "-o", output)
     assert output.read_bytes() == rows_with(first, tickets)
+    adapting = tickets, "--topic", "Law", "--topic", "Music", "--adapt", "--seed", "3"
+    jobs("submit", *adapting, "-o", output)
+    assert output.read_bytes() == subprocess.check_output([*TOPICWALK, "classify", *adapting])

@@ -46,7 +46,7 @@ def _learn(job: Job, record: Record, task: Task, report: Report) -> None:
     sources = [watch.traced(source, size) for source, size in sized]
     _read(learner, sources, ReadOptions(**record.reading), asked.label_field, watch)
     report(Event(task.ticket, "opened"))  # No file is to blame for a crash from here on.
-    if not (learner._texts.seen or learner._examples.seen) and asked.name is None:
+    if learner.is_empty() and asked.name is None:
         learning.save_plan(job, record.plan)  # There is no text to adapt to.
         return
     lesson = _watched(learner.learn, watch)

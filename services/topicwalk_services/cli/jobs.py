@@ -127,8 +127,8 @@ def submit(
         typer.Option(metavar="PATH", help="A file, folder or glob under the gateway's input root."),
     ] = None,
     kind: Annotated[str, typer.Option(help="classify, learn, categories or types.")] = "classify",
-    adapt: Annotated[bool, typer.Option("--adapt", help="First learn from the texts.")] = False,
-    seed: Annotated[int, typer.Option(metavar="N", help="For the sample.")] = 0,
+    adapt: flags.AdaptOption = False,
+    seed: flags.SeedOption = 0,
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="With --kind learn: the new model.")
     ] = None,
@@ -156,6 +156,8 @@ def submit(
     """Start a job, and print its id. With -o, wait for it and save its rows."""
     if file is None and source is None and examples and len(examples) == 1:
         file, examples, label_field = examples[0], None, label_field or "label"  # Of any size.
+        if file.suffix.lower() == ".txt":  # As Excel saves a table.
+            input_format = input_format or "tsv"
     if (file is None) == (source is None):
         raise OptionsError("give either a file to upload, or --source")
     output_format, client = _format(output), Client(url)

@@ -8,6 +8,7 @@ from topicwalk.documents import ReadOptions, read_documents
 from topicwalk.documents.inputs import list_sources
 from topicwalk.errors import InputError, LimitError
 from topicwalk.evaluation.labels import as_table
+from topicwalk.learning.sheet import is_sheet
 from topicwalk_services.cli.common import say
 
 _MOST_BYTES = 3 << 20  # As JSON, they must fit among a request's options.
@@ -18,11 +19,13 @@ def read_examples(files: list[Path], reading: ReadOptions, field: str) -> list[d
     size = 0
     for source in list_sources([*map(str, files)]):
         own = replace(as_table(reading, [source]), keep=(field,))
+        if is_sheet(source):
+            own = ReadOptions(("text",), "id", ("label",))
         try:
             for documents in read_documents([source], own, note=say):
                 for error in documents.errors.values():
                     raise InputError(f"{source.name}: {error}")
-                pairs = zip(documents.texts, documents.kept[field], strict=True)
+                pairs = zip(documents.texts, documents.kept[own.keep[0]], strict=True)
                 examples += ({"text": text, "label": label} for text, label in pairs)
                 if (size := size + int(documents.texts.lengths().sum())) > _MOST_BYTES:
                     raise LimitError(
