@@ -35,6 +35,7 @@ def main() -> None:
         "deployment": data,
         "accuracy": data,
         "learning": data,
+        "taxonomy": [*data, "--sources", given.data.parent / "sources"],
         "linking": data,
         "real_graph": data,
     }

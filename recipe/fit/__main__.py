@@ -1,7 +1,7 @@
 """Refits the constants of one stage on every second row of the labelled sets.
 
 The stages, in the order in which they build on each other: words and vectors (of the recipe, whose
-tables are made anew for each trial), scores, relevance, calibration, learning.
+tables are made anew for each trial), scores, relevance, calibration, learning, trees.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 from benchmarks.labelled import OWN_LABELS, SUBJECTS, Labelled
 from recipe.fit import objectives
 from recipe.fit.constants import constants_of, search
+from recipe.fit.trees import Trees
 from recipe.sources import CACHE
 
 _OBJECTIVES = {
@@ -39,7 +40,7 @@ def _of_tables(stage: str, sets: list[Labelled], cache: Path, work: Path) -> Cal
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m recipe.fit", description=__doc__)
-    parser.add_argument("stage", choices=["words", "vectors", *_OBJECTIVES, "learning"])
+    parser.add_argument("stage", choices=["words", "vectors", *_OBJECTIVES, "learning", "trees"])
     parser.add_argument("--data", type=Path, required=True, help="as for the benchmarks")
     parser.add_argument("--cache", type=Path, default=CACHE, help="the recipe's")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="fit these constants alone")
@@ -54,6 +55,8 @@ def main() -> None:
             objective: Callable[[], float] = partial(_OBJECTIVES[given.stage], sets)
         elif given.stage == "learning":
             objective = objectives.learning(sets[:-1], sets[-2])
+        elif given.stage == "trees":
+            objective = Trees(given.data)
         else:
             objective = _of_tables(given.stage, sets, given.cache, Path(work))
         print(f"at the end: {search(constants, objective, given.rounds):.4f}")

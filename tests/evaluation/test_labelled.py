@@ -112,7 +112,7 @@ def test_codes_need_a_topics_file(run):
         ([("a", "Sport")], ["--topic", "Sports"], r"'Sport' \(1 row; is it 'Sports'\?\)"),
         ([("a", "LAW")], ["--topic", "Law", "--topic", "law"], "could be 'Law', 'law'"),
         ([("a", "%%")], [], "(?s)'%%'.*the file's labels"),
-        ([("a", ["Law", "Music"])], [], "not one name"),
+        ([("a", {"name": "Law"})], [], "a name or a list of names"),
         ([("a",)], [], "no column 'label' for --label-field; the columns are 'text'"),
         ([("a", " ")], [], "no document with a label"),
         ([], [], "no document with a label|empty"),

@@ -124,3 +124,17 @@ def test_with_an_api_key(page, gateway_with_key):
 
     page.get_by_role("button", name="Forget the API key").click()
     expect(page.get_by_text("This server needs an API key")).to_be_visible()
+
+
+def test_a_taxonomy_shows_parents_and_its_branches_open(page):
+    page.goto("/")
+    page.get_by_role("textbox", name="Text").fill("A jazz saxophone solo")
+    page.select_option("#topic-set", "iab")
+    expect(page.locator("button.topic").first).to_contain_text("in Entertainment › Music")
+    page.select_option("#depth", "1")
+    expect(page.locator("button.topic .name").first).to_have_text("Entertainment")
+    page.select_option("#depth", "0")
+    page.goto("/#files")
+    pick(page, "jazz.csv", "text\nA jazz saxophone solo\n")
+    page.locator("#corpus-chart .branch summary", has_text="Music").click(timeout=60_000)
+    expect(page.locator("#corpus-chart .branch .branch summary")).to_contain_text("Jazz")

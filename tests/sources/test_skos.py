@@ -84,3 +84,27 @@ def test_the_language_picks_the_labels(build):
 def test_refusals(build, content, message):
     with pytest.raises(InputError, match=message):
         build({"terms.ttl": content})
+
+
+LIBRARY = f"""{THESAURUS}
+@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix dct: <http://purl.org/dc/terms/> .
+:old skos:prefLabel "astronomy"@en ; skos:altLabel "stargazing"@en ; a skos:Concept ;
+    owl:deprecated true ; dct:isReplacedBy :space .
+:silo skos:prefLabel "silos (buildings)"@en ; skos:broader :farming .
+:cap skos:prefLabel "CAP (common agricultural policy)"@en ; skos:broader :farming .
+"""
+
+
+def test_a_pack_is_a_tree_whose_labels_match_as_texts_use_them(build):
+    pack = build({"terms": LIBRARY}).name
+    assert Classifier(pack=pack).topic_names == ["agriculture", "astronomy", "metals"]
+    texts = ["We went stargazing.", "A silo stood there.", "The CAP was cut.", "He wore a cap."]
+    rows = list(Classifier(pack=pack, depth=2, explain=True).pipe(texts))
+    ids = [[topic.id.rpartition("/")[2] for topic in row.topics] for row in rows]
+    assert ids == [["space"], ["silo"], ["cap"], []]
+    assert [len(row.entities) for row in rows] == [1, 1, 1, 0]
+
+
+def test_annifs_subjects_make_a_pack(build):
+    pack = build({"subjects.tsv": "<http://x.org/1>\tbaking\n<http://x.org/2>\ttravel\n"})
+    assert Classifier(pack=pack.name).classify("travels").topics[0].id == "http://x.org/2"

@@ -33,7 +33,7 @@ def run(asked: Invocation) -> RunState:
     _check_output(asked)
     pipeline = Pipeline(asked.options)
     keep = asked.reading.keep if asked.reading else ()
-    layout = Layout.of(asked.options, len(pipeline.topics), keep)
+    layout = Layout.of(asked.options, len(pipeline.topics), keep, bool(pipeline.tree))
     state = RunState()
     with (
         _adapting(asked, pipeline) as (pipeline, held),

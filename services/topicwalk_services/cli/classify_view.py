@@ -13,7 +13,7 @@ from rich.text import Text
 from rich.tree import Tree
 
 from topicwalk.options import Options
-from topicwalk.results import Result, Topic
+from topicwalk.results import PATH_SEPARATOR, Result, Topic
 from topicwalk_services.cli.common import console, printable, progress
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def to_terminal(options: Options) -> Iterator[Callable[[ClassifiedBatch], None]]
     def add(done: ClassifiedBatch) -> None:
         for index, result in enumerate(done.results[: room - len(shown)]):
             shown.append((result, done.documents.texts[index][: _EXCERPT + 1]))
-        leaders.update(result.topics[0].name if result.topics else None for result in done.results)
+        leaders.update(_path(row.topics[0])[0] if row.topics else None for row in done.results)
 
     try:
         yield add
@@ -73,6 +73,10 @@ def progress_bar(sources: Sequence[Source]) -> Iterator[Callable[[RunState], Non
             bars.update(task, description=description, completed=state.checkpoint.bytes_read)
 
         yield show
+
+
+def _path(topic: Topic) -> tuple[str, ...]:
+    return *(topic.parents or ()), topic.name
 
 
 def _plain(text: str, style: str = "") -> Text:
@@ -149,6 +153,8 @@ def topic_tree(topic: Topic, width: int) -> Tree:
     line = Text.assemble(
         name, "  ", share_bar(topic.score, 20), f" {topic.score:.2f}  ", (measure, "dim")
     )
+    if topic.parents:
+        line.append_text(_plain(f"  in {PATH_SEPARATOR.join(topic.parents)}", "dim"))
     tree = Tree(line, guide_style="dim")
     arrow = " > " if console().options.ascii_only else " → "
     for evidence in topic.evidence or []:

@@ -49,11 +49,27 @@ def show_evaluation(result: Evaluation) -> None:
         table.add_row(printable(topic.name), *counts, *_figures(topic), share_bar(topic.f1, 10))
     table.add_row("Mean of the labels", "", "", *_figures(result.macro), style="bold")
     _section("", table)
+    _tags(result)
     _confusion(result)
     if result.mistakes:
         _section("Worst mistakes")
     for mistake in result.mistakes:
         _mistake(mistake)
+
+
+def _tags(result: Evaluation) -> None:
+    if result.tags and result.best_tags:
+        table = plain_table("Relevance", "Precision", "Recall", "Micro F1", "Macro F1")
+        for tags, remark in ((result.tags, ""), (result.best_tags, ", the best")):
+            name = f"{tags.threshold:g} or more{remark}"
+            table.add_row(name, *_figures(tags.micro), f"{tags.macro.f1:.3f}")
+        _section("All relevant topics as tags", table)
+    if result.levels:
+        table = plain_table("Level", "Labelled", "Accuracy", "Micro F1", "Macro F1")
+        for each in result.levels:
+            figures = (f"{value:.3f}" for value in (each.accuracy, each.micro.f1, each.macro.f1))
+            table.add_row(str(each.level), f"{each.documents:,}", *figures)
+        _section("", table)
 
 
 def _confusion(result: Evaluation) -> None:

@@ -40,6 +40,9 @@ def report(
     top: Annotated[
         int | None, typer.Option(min=0, metavar="K", help="Topics with a bar; 0 gives all.")
     ] = None,
+    depth: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The level of a tree that gets the bars.")
+    ] = 1,
     title: Annotated[str | None, typer.Option(help="The heading.")] = None,
 ) -> None:
     """Chart the topics of a corpus, as one HTML file or an image."""
@@ -50,7 +53,7 @@ def report(
         bars.add_task("Adding up the results", total=None)
         corpus = read_corpus(read_results(source), by)
     title = title or ("Topics" if piped else f"Topics in {results.name}")
-    charts = make_report(corpus, title, measure, top)
+    charts = make_report(corpus, title, measure, top, depth)
     write_whole(output, [render_page(charts) if format in _PAGES else _picture(charts, format)])
     groups = f" in {counted(len(charts.groups), 'group')}" if by else ""
     say(f"wrote {output}: {charts.whole.documents}{groups}")

@@ -32,9 +32,13 @@ def show(
     pipeline = Pipeline(replace(options, topic=[*options.topic, *(names or [])]))
     nearest = nearest_words(pipeline.pack, pipeline.topics)
     rows = [_describe(*pair, pipeline.graph) for pair in zip(pipeline.topics, nearest, strict=True)]
+    if tree := pipeline.tree:
+        for row, id, path in zip(rows, tree.ids, tree.paths, strict=True):
+            row |= {"id": id, "parents": path[:-1]}
+        rows = sorted(rows[: tree.width(options.depth)], key=lambda r: (*r["parents"], r["name"]))
     cells = [
         [
-            row["name"],
+            "  " * len(row.get("parents", ())) + row["name"],
             ", ".join([*row["found"], *(f"not {step}" for step in row["excluded"])]),
             ", ".join(_weighted(**category) for category in row["categories"]),
             ", ".join(row["nearest"]),

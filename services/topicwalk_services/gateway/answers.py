@@ -15,7 +15,9 @@ from topicwalk.pack import Pack
 from topicwalk.pack.home import list_packs, open_pack
 from topicwalk.pipeline import Pipeline
 from topicwalk.topics.search import search_categories
-from topicwalk.topics.sets import SETS
+from topicwalk.topics.sets import SETS, TAXONOMIES
+from topicwalk.topics.thesauri import is_taxonomy
+from topicwalk.topics.vocabulary import is_english
 from topicwalk_services.gateway import bodies
 from topicwalk_services.gateway.engines import Engine
 from topicwalk_services.gateway.models import Reading, TopicsQuery
@@ -127,12 +129,16 @@ def _topics(name: str, query: TopicsQuery) -> dict[str, Any]:
     pack = open_pack(name)
     if query.q is not None:
         return {"pack": name, "matches": search_categories(pack, query.q, query.limit)}
-    return {"pack": name, "packs": list_packs(), "sets": {s: _names(pack, s) for s in SETS}}
+    sets, trees = {s: _names(pack, s) for s in SETS}, [*TAXONOMIES, *["wiki"] * is_taxonomy(pack)]
+    return {"pack": name, "packs": list_packs(), "sets": sets, "trees": trees}
 
 
 def _names(pack: Pack, topic_set: str) -> list[str]:
-    """The topics of the set that this pack has."""
+    """The topics of the set that this pack has. Of a tree, the top ones."""
     try:
-        return [topic.name for topic in Pipeline(Options(topics=topic_set), pack).topics]
+        pipeline = Pipeline(Options(topics=topic_set), pack)
+        if tree := pipeline.tree:
+            return tree.names[: tree.width(1)] if is_english(pack) or topic_set == "wiki" else []
+        return [topic.name for topic in pipeline.topics]
     except TopicError:
         return []

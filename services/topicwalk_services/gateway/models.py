@@ -175,6 +175,10 @@ class TopicSummary(BaseModel):
     score: float = Field(description="The sum of its scores in all rows.")
     paths: int = Field(0, description="With the method `paths`: the sum of its paths.")
     examples: list[ExampleDocument]
+    id: str = Field("", description="In a tree, if some row gives this very topic.")
+    topics: list["TopicSummary"] = Field(
+        [], description="In a tree: its branches, which it adds up."
+    )
 
 
 class Summary(BaseModel):

@@ -146,7 +146,13 @@ def _model_paths() -> Json:
 
 def _paths() -> Json:
     sets = {"type": "object", "additionalProperties": _TEXTS}
-    topics = {"pack": _TEXT, "packs": _TEXTS, "sets": sets, "matches": _list(_ref(Match))}
+    topics = {
+        "pack": _TEXT,
+        "packs": _TEXTS,
+        "sets": sets,
+        "trees": _TEXTS,
+        "matches": _list(_ref(Match)),
+    }
     probe = _json(_object({"status": _TEXT}, "status"))
     keyless: Json = {"security": []}
     return {

@@ -79,8 +79,9 @@ def prepare(
             content_id = hashlib.sha256(learned).hexdigest()[:32]
             assets["model"] = Asset(content_id, {MODEL_FILE: learned})
         sizes = engine.batch_bytes, engine.batch_documents, len(engine.topics)
+    tree = not isinstance(engine, articles.Predictor) and bool(engine.tree)
     content_ids = {role: asset.content_id for role, asset in assets.items()}
-    return engine, _bounded(Plan(kind, values, content_ids, *sizes)), assets
+    return engine, _bounded(Plan(kind, values, content_ids, *sizes, tree=tree)), assets
 
 
 def learned_plan(plan: Plan, pack: Pack, model: LearnedModel) -> Plan:
@@ -88,8 +89,9 @@ def learned_plan(plan: Plan, pack: Pack, model: LearnedModel) -> Plan:
     from topicwalk.pipeline import Pipeline
 
     options: dict[str, Any] = plan.options | {"topics": None, "topic": [], "model": "learned"}
-    topics = Pipeline(Options(**options), pack, model).topics
-    return _bounded(replace(plan, options=options, topic_count=len(topics)))
+    learned = Pipeline(Options(**options), pack, model)
+    count, tree = len(learned.topics), bool(learned.tree)
+    return _bounded(replace(plan, options=options, topic_count=count, tree=tree))
 
 
 def _bounded(plan: Plan) -> Plan:
@@ -126,5 +128,5 @@ def read_chunks(
 def layout_of(record: Record) -> Layout:
     options = _options(record.plan)
     if isinstance(options, Options):
-        return Layout.of(options, record.plan.topic_count, record.reading["keep"])
+        return Layout.of(options, record.plan.topic_count, record.reading["keep"], record.plan.tree)
     return articles.layout_of(options)

@@ -24,6 +24,7 @@ class Plan(msgspec.Struct, frozen=True):
     chunk_documents: int
     topic_count: int = 0
     part_bytes: int = 0
+    tree: bool = False
 
 
 class Learning(msgspec.Struct, frozen=True):

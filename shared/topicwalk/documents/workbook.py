@@ -5,7 +5,8 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 from topicwalk.documents.columns import find_column, listing, text_candidates
 from topicwalk.documents.header import SAMPLE_ROWS, Header, find_header
@@ -14,24 +15,15 @@ from topicwalk.documents.trial_load import check_fits
 from topicwalk.errors import InputError
 from topicwalk.extras import require
 from topicwalk.files.compression import unpacked
+from topicwalk.files.limits import Expansion
 from topicwalk.files.streams import buffered, damaged, random_access, skip_to
 
 _PIECE_ROWS = 256
 
 
 def read_workbook(request: Request) -> Iterator[Records]:
-    calamine = require("python_calamine", "documents")
     with random_access(request.stream) as file, damaged("workbook"):
-        if file.read(2) == b"PK":
-            archive = zipfile.ZipFile(file)
-            for part in map(archive.open, archive.infolist()):  # For the limit alone.
-                skip_to(buffered(unpacked(part, "zip", expansion=request.expansion)), sys.maxsize)
-        check_fits(file, request.name, calamine)
-        file.seek(0)
-        try:
-            book = calamine.CalamineWorkbook.from_filelike(file)
-        except calamine.PasswordError:
-            raise InputError("the workbook needs a password; save a copy without one") from None
+        book = _open(file, request.name, request.expansion)
         sheet, header = _choose_sheet(book, request)
         if header.doubt:
             raise InputError(header.doubt)
@@ -43,6 +35,28 @@ def read_workbook(request: Request) -> Iterator[Records]:
                 yield records
                 records = header.records("row", None)
         yield records
+
+
+def sheets_of(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
+    """Each sheet's name and all its rows, for a table that holds no documents."""
+    with path.open("rb") as file, damaged("workbook", str(path)):
+        book = _open(file, str(path), Expansion(str(path), lambda: path.stat().st_size))
+        for name in book.sheet_names:
+            yield name, _rows(book.get_sheet_by_name(name, load_merged_cells=False))
+
+
+def _open(file: IO[bytes], name: str, expansion: Expansion) -> Any:
+    calamine = require("python_calamine", "documents")
+    if file.read(2) == b"PK":
+        archive = zipfile.ZipFile(file)
+        for part in map(archive.open, archive.infolist()):  # For the limit alone.
+            skip_to(buffered(unpacked(part, "zip", expansion=expansion)), sys.maxsize)
+    check_fits(file, name, calamine)
+    file.seek(0)
+    try:
+        return calamine.CalamineWorkbook.from_filelike(file)
+    except calamine.PasswordError:
+        raise InputError("the workbook needs a password; save a copy without one") from None
 
 
 def _choose_sheet(book: Any, request: Request) -> tuple[Any, Header]:

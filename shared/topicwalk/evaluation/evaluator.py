@@ -8,13 +8,15 @@ import numpy as np
 
 from topicwalk.batch import Documents
 from topicwalk.errors import InputError
-from topicwalk.evaluation.labels import LABEL
+from topicwalk.evaluation.labels import BETWEEN, LABEL
+from topicwalk.evaluation.levels import Levels, LevelScores
 from topicwalk.evaluation.metrics import NO_ANSWER, TopicScores, mean_scores, topic_scores
 from topicwalk.evaluation.scoring import Scored, Skipped, topic_names
+from topicwalk.evaluation.tagging import TagCounts, Tags
 from topicwalk.measures import Measures
-from topicwalk.options import MAX_TOPICS
 from topicwalk.pipeline import Pipeline
 from topicwalk.results import DECIMALS, Category, Topic
+from topicwalk.sparse import best_columns
 from topicwalk.strings import Strings
 
 EXCERPT = 300
@@ -36,7 +38,8 @@ class Evaluation(msgspec.Struct):
     """A document with no answer is wrong. `failed` of those had an error in place of one.
 
     `top_accuracy` is the share whose label is among the first `top` topics. `confusion` maps each
-    label to how often each answer was given, and leaves out the zeros.
+    label to how often each answer was given, and leaves out the zeros. An answer is right if it
+    is one of the labels, or lies below one. `tags` scores all topics that are relevant enough.
     """
 
     documents: int
@@ -51,13 +54,22 @@ class Evaluation(msgspec.Struct):
     failed: int
     first_failure: str | None
     skipped: Skipped
+    tags: Tags | None = None
+    best_tags: Tags | None = None
+    levels: list[LevelScores] = []
 
 
 class Evaluator:
     def __init__(self, pipeline: Pipeline, positions: dict[str, int], mistakes: int) -> None:
-        self._pipeline, self._positions, self._mistakes = pipeline, positions, mistakes
+        self._pipeline, self._mistakes = pipeline, mistakes
         self._names = [*topic_names(pipeline), NO_ANSWER]
-        self._top = min(pipeline.options.top or MAX_TOPICS, len(self._names) - 1)
+        options, width = pipeline.options, len(self._names) - 1
+        self._levels = Levels(pipeline.tree, width)
+        self._positions = {label: self._levels.lifted(at) for label, at in positions.items()}
+        self._tags = (
+            TagCounts(width, options.min_relevance) if options.method == "weighted" else None
+        )
+        self._top = min(options.top or width, width)
         self._pairs: Counter[tuple[int, int]] = Counter()
         self._worst: list[tuple[float, float, Documents, int, int]] = []
         self._first_failure: str | None = None
@@ -65,14 +77,30 @@ class Evaluator:
 
     def add(self, scored: Scored) -> None:
         table, errors = scored.scores, scored.errors
-        labels = np.array([self._positions[label] for label in scored.documents.kept[LABEL]])
-        best, own = table.max(axis=1), table[np.arange(len(table)), labels]
-        answers = np.where(best > 0, table.argmax(axis=1), table.shape[1])
+        rows, cells = np.arange(len(table)), scored.documents.kept[LABEL]
+        own_labels = [
+            [at for each in cell.split(BETWEEN) for at in self._positions[each]] for cell in cells
+        ]
+        marks, first = np.zeros((2, *table.shape), bool)
+        marks[rows.repeat(list(map(len, own_labels))), np.concatenate(own_labels)] = True
+        best, answers = table.max(axis=1), table.argmax(axis=1)
+        first[rows, answers] = best > 0
+        truth, first = self._levels.closed(marks), self._levels.closed(first)
+        self._levels.add(truth, first)
+        if self._tags and scored.relevances is not None:
+            self._tags.add(truth, scored.relevances * self._levels.closed(table > 0))
+
+        # A right answer counts for the label that it meets, and a wrong one against the first.
+        met = marks & first
+        right = met.any(axis=1)
+        labels = np.where(right, met.argmax(axis=1), [each[0] for each in own_labels])
+        answers = np.where(right, labels, np.where(best > 0, answers, table.shape[1]))
         self._pairs.update(zip(labels.tolist(), answers.tolist(), strict=True))
-        # Of equal scores, the earlier topic ranks first.
-        earlier = np.arange(table.shape[1]) < labels[:, None]
-        ahead = np.where(earlier, table >= own[:, None], table > own[:, None]).sum(axis=1)
-        self._among_top += int(((ahead < self._top) & (own > 0)).sum())
+        counts, columns, *_ = best_columns(table, table, self._top)
+        leading = np.zeros_like(marks)
+        leading[rows.repeat(counts), columns] = True
+        self._among_top += int((self._levels.closed(leading) & marks).any(axis=1).sum())
+        own = (table * marks).max(axis=1)
         self.documents += len(table)
         self._failed += len(errors)
         if errors and not self._first_failure:
@@ -119,6 +147,9 @@ class Evaluator:
             failed=self._failed,
             first_failure=self._first_failure,
             skipped=skipped,
+            tags=self._tags.asked() if self._tags else None,
+            best_tags=self._tags.best() if self._tags else None,
+            levels=self._levels.scores(self._tags) if self._tags else [],
         )
 
     def _mistake(self, margin: float, document: Documents, label: int, answer: int) -> Mistake:

@@ -1,4 +1,4 @@
-"""Scoring the first topic of each document against its label."""
+"""Scoring the topics of each document against its labels."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -14,7 +14,13 @@ from topicwalk.documents.reader import Note
 from topicwalk.documents.spool import Spool
 from topicwalk.errors import LimitError, OptionsError, TopicError
 from topicwalk.evaluation.evaluator import Evaluation, Evaluator
-from topicwalk.evaluation.labels import LABEL, labels_as_topics, match_labels, read_labelled
+from topicwalk.evaluation.labels import (
+    BETWEEN,
+    LABEL,
+    labels_as_topics,
+    match_labels,
+    read_labelled,
+)
 from topicwalk.evaluation.scoring import Skipped, scored_parts, topic_names
 from topicwalk.options import MAX_TOPICS, Options
 from topicwalk.pipeline import Pipeline
@@ -43,33 +49,39 @@ def evaluate(
     pipeline, skipped = Pipeline(options or Options()), Skipped()
     with Spool() as spool:
         batches = read_labelled(inputs, reading or ReadOptions(), label_field, pipeline, note)
-        labels = _store(batches, spool, skipped)
+        labels, total = _store(batches, spool, skipped)
         if not labels:
             raise skipped.nothing_left(f"document with a label in the field {label_field!r}")
         if pipeline.options.topics is None and not (pipeline.options.topic or pipeline.model):
             pipeline = _with_labels(pipeline, labels)
         if adapt:
             pipeline = adapt(pipeline, spool)
-        evaluator = Evaluator(pipeline, match_labels(labels, topic_names(pipeline)), mistakes)
+        evaluator = Evaluator(
+            pipeline, match_labels(labels, topic_names(pipeline), pipeline.tree), mistakes
+        )
         for documents in spool:
             for scored in scored_parts(pipeline, documents):
                 evaluator.add(scored)
-                progress(evaluator.documents, labels.total())
+                progress(evaluator.documents, total)
     return evaluator.evaluation(skipped)
 
 
-def _store(batches: Iterable[Documents], spool: Spool, skipped: Skipped) -> Counter[str]:
-    """Write the documents that have a label, and count the labels."""
+def _store(
+    batches: Iterable[Documents], spool: Spool, skipped: Skipped
+) -> tuple[Counter[str], int]:
+    """Write the documents that have a label, and count the labels and the documents."""
     counts: Counter[str] = Counter()
+    total = 0
     for documents in batches:
         labels = documents.kept[LABEL]
-        counts.update(filter(None, labels))
+        counts.update(label for cell in labels if cell for label in cell.split(BETWEEN))
         if len(counts) > _MOST_SPELLINGS:
             raise LimitError(f"more than {MAX_TOPICS:,} different labels: check --label-field")
         if not all(labels):
             documents = _labelled_only(documents, skipped)
         spool.add(documents)
-    return counts
+        total += len(documents)
+    return counts, total
 
 
 def _labelled_only(documents: Documents, skipped: Skipped) -> Documents:

@@ -1,5 +1,6 @@
 """From the labels in a file to topics."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -14,10 +15,19 @@ from topicwalk.documents.inputs import Inputs
 from topicwalk.documents.reader import Note
 from topicwalk.errors import InputError, TopicError
 from topicwalk.pipeline import Pipeline
+from topicwalk.results import PATH_SEPARATOR
+from topicwalk.topics.nesting import path_of
+from topicwalk.topics.tree import Tree
 
 LABEL = "label"
+BETWEEN = "\t"  # No label has one.
+_SEPARATOR = re.compile("[;|]")
+# A list as pandas writes it into a cell, or addresses as Annif does.
+_ITEM = re.compile(r"""'([^']+)'|"([^"]+)"|<(\w+:[^<> ]+)>""")
+_LISTED = re.compile(rf"\[(?:(?:{_ITEM.pattern}),? ?)*\]|(?:<\w+:[^<> ]+> ?)+")
+_END = re.compile(r"^(\w+://.*[/#])(.+)$")
 # How R, pandas, Excel and databases write a missing value.
-_MISSING = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null", "\\n"})
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "\\n"})
 _SHOWN = 5
 
 
@@ -31,8 +41,11 @@ def as_table(reading: ReadOptions, sources: list[Source]) -> ReadOptions:
 def read_labelled(
     inputs: Inputs, reading: ReadOptions, field: str | None, pipeline: Pipeline, note: Note | None
 ) -> Iterator[Documents]:
-    """Batches that suit the pipeline. `kept[LABEL]` holds each label, or "" where there is none."""
-    sources = list_sources(inputs)
+    """Batches that suit the pipeline. `kept[LABEL]` has each row's labels, `BETWEEN` apart."""
+    sources, options = list_sources(inputs), pipeline.options
+    given = options.topics is not None or options.topic or options.model
+    names = [topic.name for topic in pipeline.chosen.topics] if given else []
+    topics = set(spellings_of(names, pipeline.tree if given else None))
     batches = read_batches(
         sources,
         replace(as_table(reading, sources), keep=(field,)) if field else reading,
@@ -43,24 +56,41 @@ def read_labelled(
     try:
         for documents, _ in batches:
             values = documents.kept[field] if field else [None] * len(documents)
-            labels = [_label(value, documents, row) for row, value in enumerate(values)]
+            labels = [_cell(value, topics, documents, row) for row, value in enumerate(values)]
             yield replace(documents, kept={LABEL: labels})
     except InputError as error:
         raise InputError(str(error).replace("for --keep", "for --label-field")) from error
 
 
-def _label(value: Any, documents: Documents, row: int) -> str:
-    if isinstance(value, list) and len(value) <= 1:
-        value = value[0] if value else None
-    if isinstance(value, list | dict):
+def _cell(value: Any, topics: set[str], documents: Documents, row: int) -> str:
+    try:
+        return BETWEEN.join(labels_in(value, topics))
+    except InputError as error:
         raise InputError(
-            f"the label of document {documents.ids[row]!r} is not one name: {str(value)[:80]}. "
-            "Give each document its main label, and name a nested one as in --label-field meta.name"
-        )
+            f"document {documents.ids[row]!r}: {error}. Name a nested one as in "
+            "--label-field meta.name"
+        ) from None
+
+
+def labels_in(value: Any, topics: set[str]) -> list[str]:
+    """A cell may have several, as a list or between ; or |. `topics` are known by their keys."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple | set | frozenset):
+        return [label for each in value for label in labels_in(each, topics)]
+    if isinstance(value, dict):
+        raise InputError(f"a label is a name or a list of names, not {str(value)[:80]}")
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    label = "" if value is None else " ".join(str(value).split())
-    return "" if label.lower() in _MISSING else label
+    cell = "" if value is None else " ".join(str(value).split())
+    if label_key(cell) in topics:
+        return [cell]
+    if _LISTED.fullmatch(cell):
+        return [match[match.lastindex or 0] for match in _ITEM.finditer(cell)]
+    if all(label_key(part) in topics for part in cell.split(",")):
+        cell = cell.replace(",", ";")
+    parts = (part.strip() for part in _SEPARATOR.split(cell))
+    return [part for part in parts if part.lower() not in _MISSING]
 
 
 def label_key(name: str) -> str:
@@ -81,19 +111,45 @@ def labels_as_topics(labels: Counter[str]) -> list[str]:
     return [spellings[key] for key in sorted(spellings)]
 
 
-def match_labels(labels: Counter[str], topics: list[str]) -> dict[str, int]:
+def spellings_of(topics: list[str], tree: Tree | None) -> dict[str, list[int]]:
+    """Topics by the key of each name that a label may give them, the surest names only.
+
+    In a tree those are its id, its path, the end of its path, and the end of its address.
+    """
+    kinds: list[list[tuple[str, int]]] = [[(name, at) for at, name in enumerate(topics)]]
+    if tree:
+        ids, paths = list(enumerate(tree.ids)), list(enumerate(tree.paths))
+        kinds = [
+            [(id, at) for at, id in ids],
+            [(PATH_SEPARATOR.join(path), at) for at, path in paths],
+            [(PATH_SEPARATOR.join(p[n:]), at) for at, p in paths for n in range(1, len(p))],
+            [(_END.sub(end, id), at) for at, id in ids for end in (r"\2", r"medtop:\2")],
+        ]
+    spellings: dict[str, list[int]] = {}
+    for kind in reversed(kinds):
+        found = defaultdict(list)
+        for name, at in dict.fromkeys(kind):
+            found[label_key(name)].append(at)
+        spellings |= found
+    return spellings
+
+
+def match_labels(
+    labels: Counter[str], topics: list[str], tree: Tree | None = None
+) -> dict[str, int]:
     """The position of each label's topic. Case and spacing count only to tell topics apart."""
-    exact = {topic: position for position, topic in enumerate(topics)}
-    alike = defaultdict(list)
-    for topic in topics:
-        alike[label_key(topic)].append(topic)
+    exact = {topic: position for position, topic in enumerate(tree.ids if tree else topics)}
+    places, topics = spellings_of(topics, tree), tree.columns(0) if tree else topics
+    alike = {key: [topics[at] for at in found] for key, found in places.items()}
     matched, unknown = {}, []
     for label, _ in labels.most_common():
-        found = [label] if label in exact else alike.get(label_key(label), [])
+        key = label_key(PATH_SEPARATOR.join(path_of(label)) if tree else label)
+        found = [exact[label]] if label in exact else places.get(key, [])
         if len(found) > 1:
-            raise TopicError(f"the label {label!r} could be {listing(found)}: rename a topic")
+            remedy = "give its id or path" if tree else "rename a topic"
+            raise TopicError(f"the label {label!r} could be {listing(alike[key])}: {remedy}")
         if found:
-            matched[label] = exact[found[0]]
+            matched[label] = found[0]
         else:
             unknown.append(label)
     if unknown:

@@ -31,7 +31,8 @@ class Skipped(msgspec.Struct):
 
 
 def topic_names(pipeline: Pipeline) -> list[str]:
-    return [topic.name for topic in pipeline.topics]
+    names = [topic.name for topic in pipeline.topics]
+    return pipeline.tree.columns(pipeline.options.depth) if pipeline.tree else names
 
 
 class Scored(NamedTuple):

@@ -1,38 +1,13 @@
 """From the labels of examples to topics."""
 
-import re
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
-from topicwalk.errors import InputError, TopicError
+from topicwalk.errors import TopicError
 from topicwalk.evaluation.labels import label_key
 from topicwalk.options import Options
 from topicwalk.pack import Pack
 from topicwalk.pipeline import Pipeline
-
-_SEPARATOR = re.compile("[;|]")
-# How R, pandas, Excel and databases write a missing value.
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "\\n"})
-
-
-def labels_in(value: Any, topics: set[str]) -> list[str]:
-    """A cell may have several, as a list or between ; or |. `topics` are known by their keys."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, list | tuple | set | frozenset):
-        return [label for each in value for label in labels_in(each, topics)]
-    if isinstance(value, dict):
-        raise InputError(f"a label is a name or a list of names, not {str(value)[:80]}")
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    cell = "" if value is None else " ".join(str(value).split())
-    if label_key(cell) in topics:
-        return [cell]
-    if all(label_key(part) in topics for part in cell.split(",")):
-        cell = cell.replace(",", ";")
-    parts = (part.strip() for part in _SEPARATOR.split(cell))
-    return [part for part in parts if part.lower() not in _MISSING]
 
 
 def with_labels(options: Options, labels: Counter[str]) -> Options:

@@ -9,10 +9,10 @@ import numpy as np
 
 from topicwalk.batch import Documents
 from topicwalk.errors import InputError, LimitError, OptionsError
-from topicwalk.evaluation.labels import label_key, match_labels
+from topicwalk.evaluation.labels import label_key, labels_in, match_labels
 from topicwalk.learning import features as scaling
 from topicwalk.learning.features import Features, read_features
-from topicwalk.learning.labels import labels_in, unnamed_among, with_labels
+from topicwalk.learning.labels import unnamed_among, with_labels
 from topicwalk.learning.report import Findings, Report
 from topicwalk.learning.sample import Row, Sample
 from topicwalk.learning.training import Trained, train
@@ -99,9 +99,9 @@ class Learner:
         options = with_labels(self._options, counts)
         options = replace(options, topics=_without_examples(options.topics))
         blank = _blank(options, unnamed_among(options, counts, pack) if counts else [], pack)
-        topics = Pipeline(Options(pack.name), pack, blank).topics
+        topics = (untrained := Pipeline(Options(pack.name), pack, blank)).topics
         names = [topic.name for topic in topics]
-        places = match_labels(counts, names)
+        places = match_labels(counts, names, untrained.tree)
         examples, texts = self._rows(_MOST_CELLS // len(names))
         labels = np.zeros((len(examples), len(names)), np.float32)
         for at, row in enumerate(examples):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from topicwalk.options import Options
+from topicwalk.results import PATH_SEPARATOR
 
 Cell = str | int | float | bool | None
 
@@ -18,7 +19,7 @@ KEPT_PREFIX = "input_"
 # Who has these names, whatever the options. A kept column that has one gets the prefix.
 OWN_COLUMN = re.compile(
     r"id|status|error|entities|topics|categories|kept"
-    r"|(?:topic|score|relevance|paths|evidence|category|category_score|type)_\d+",
+    r"|(?:topic|score|relevance|paths|evidence|category|category_score|type|topic_id|parents)_\d+",
     re.IGNORECASE,
 )
 _SHARED_NAME = re.compile(f"(?:{KEPT_PREFIX})*(?:{OWN_COLUMN.pattern})", re.IGNORECASE)
@@ -31,6 +32,7 @@ class Ranking:
     key: str
     count: int
     fields: dict[str, str]
+    last: dict[str, str] = field(default_factory=dict)  # Columns at the end of the row.
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,15 @@ class Layout:
     keep: tuple[str, ...] = ()
 
     @staticmethod
-    def of(options: Options, topic_count: int, keep: Sequence[str] = ()) -> Layout:
+    def of(
+        options: Options, topic_count: int, keep: Sequence[str] = (), tree: bool = False
+    ) -> Layout:
         measure = "paths" if options.method == "paths" else "relevance"
         fields = {"name": "topic", "score": "score", measure: measure}
         if options.explain:
             fields["evidence"] = "evidence"
-        rankings = [Ranking("topics", min(options.top or topic_count, topic_count), fields)]
+        last = {"id": "topic_id", "parents": "parents"} if tree else {}
+        rankings = [Ranking("topics", min(options.top or topic_count, topic_count), fields, last)]
         if options.categories:
             fields = {"name": "category", "score": "category_score"}
             rankings.append(Ranking("categories", options.categories, fields))
@@ -59,13 +64,16 @@ class Layout:
 
     @cached_property
     def columns(self) -> list[str]:
-        ranked = [
-            f"{column}_{rank}"
-            for ranking in self.rankings
-            for rank in range(1, ranking.count + 1)
-            for column in ranking.fields.values()
-        ]
-        return ["id", *self.kept_columns, "status", *ranked, *self.extras, "error"]
+        ranked, last = (
+            [
+                f"{column}_{rank}"
+                for ranking in self.rankings
+                for rank in range(1, ranking.count + 1)
+                for column in (ranking.last if is_last else ranking.fields).values()
+            ]
+            for is_last in (False, True)
+        )
+        return ["id", *self.kept_columns, "status", *ranked, *self.extras, "error", *last]
 
     def cells(self, result: dict[str, Any]) -> list[Cell]:
         kept = result.get("kept", {})
@@ -75,6 +83,10 @@ class Layout:
             row += [entry.get(name) for entry in entries for name in ranking.fields]
             row += [None] * ((ranking.count - len(entries)) * len(ranking.fields))
         row += [result.get(name) for name in (*self.extras, "error")]
+        for ranking in (each for each in self.rankings if each.last):
+            entries = result.get(ranking.key, [])[: ranking.count]
+            row += [cell for e in entries for cell in (e["id"], PATH_SEPARATOR.join(e["parents"]))]
+            row += [None] * ((ranking.count - len(entries)) * len(ranking.last))
         return [as_json(cell) if type(cell) in (list, dict) else cell for cell in row]
 
 

@@ -16,6 +16,7 @@ _TYPES = {
     "paths": _COUNT,
     "neighbours": pa.list_(_TEXT),
     "categories": pa.list_(_TEXT),
+    "parents": pa.list_(_TEXT),
     "present": pa.bool_(),
     "doubtful": pa.list_(pa.struct({"name": _TEXT, "score": _NUMBER, "usual": _NUMBER})),
     "evidence": pa.list_(
@@ -41,7 +42,9 @@ class ParquetWriter:
     def __init__(self, file: Sink, layout: Layout) -> None:
         self._layout = layout
         lists = {
-            ranking.key: pa.list_(pa.struct({n: _TYPES.get(n, _TEXT) for n in ranking.fields}))
+            ranking.key: pa.list_(
+                pa.struct({n: _TYPES.get(n, _TEXT) for n in ranking.fields | ranking.last})
+            )
             for ranking in layout.rankings
         }
         self._schema = pa.schema(

@@ -8,12 +8,14 @@ import msgspec
 from topicwalk.errors import InputError
 from topicwalk.output.layout import OWN_COLUMN, kept_name
 from topicwalk.output.writers import FORMULA
+from topicwalk.results import PATH_SEPARATOR
 
 if TYPE_CHECKING:
     from topicwalk.documents.inputs import Inputs
 
 _RANKINGS = {
-    "topics": {"topic": "name"} | {n: n for n in ("score", "relevance", "paths", "evidence")},
+    "topics": {"topic": "name", "topic_id": "id"}
+    | {n: n for n in ("score", "relevance", "paths", "evidence", "parents")},
     "categories": {"category": "name", "category_score": "score"},
 }
 
@@ -48,6 +50,8 @@ def _result(row: dict[str, Any], guarded: bool) -> dict[str, Any]:
         row["entities"] = msgspec.json.decode(row.get("entities") or "null")
     result = {"id": row["id"], "status": row["status"], "topics": row["topics"] or []}
     for topic in result["topics"]:
+        if "id" in topic:
+            topic.setdefault("parents", [])
         if topic.get("evidence"):  # Parquet has a null for each field that a row leaves out.
             items = map(dict.items, topic["evidence"])
             topic["evidence"] = [{k: v for k, v in each if v is not None} for each in items]
@@ -65,7 +69,9 @@ def _unguarded(cell: str) -> str:
 def _value(key: str, cell: str) -> Any:
     if key in ("score", "relevance"):  # At most 1, so a comma can only be Excel's decimal mark.
         return float(cell.replace(",", "."))
-    return cell if key == "name" else msgspec.json.decode(cell)
+    if key == "parents":
+        return cell.split(PATH_SEPARATOR)
+    return cell if key in ("name", "id") else msgspec.json.decode(cell)
 
 
 def _ranked(row: dict[str, str], fields: dict[str, str]) -> list[dict[str, Any]]:

@@ -26,6 +26,7 @@ COLUMNS = {
     "pages": ("article", "id", "disambiguation"),
     "langlinks": ("category", "language", "title"),
     "aliases": ("alias", "category"),
+    "concepts": ("category", "id", "description"),
 }
 _MAY_BE_EMPTY = {
     "words": {"category"},
@@ -34,6 +35,7 @@ _MAY_BE_EMPTY = {
     "articles": {"category"},
     "categories": {"parent"},
     "langlinks": {"title"},
+    "concepts": {"id", "description"},
 }
 _BLOCK = 16 << 20
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec.structs import replace
+
 from topicwalk.errors import OptionsError
 from topicwalk.report.corpus import Corpus, Group
-from topicwalk.report.totals import Example, TopicTotal, ranked
+from topicwalk.report.totals import Example, TopicTotal, Totals, ranked, rolled_up
+from topicwalk.results import PATH_SEPARATOR
 
 Measure = Literal["documents", "score", "paths"]
 
@@ -27,6 +30,7 @@ class Bar:
     share: float
     examples: list[Example] = field(default_factory=list)
     is_rest: bool = False
+    below: list["Bar"] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -59,20 +63,29 @@ class Report:
 
 
 def make_report(
-    corpus: Corpus, title: str, measure: Measure = "documents", top: int | None = None
+    corpus: Corpus,
+    title: str,
+    measure: Measure = "documents",
+    top: int | None = None,
+    depth: int = 1,
 ) -> Report:
-    """Give the `top` largest topics a bar (0: all of them), and also each group's largest."""
+    """Give the `top` largest topics a bar (0: all of them), and also each group's largest.
+
+    Of a tree, those are the branches on the level `depth`.
+    """
     if top is None:
         top = DEFAULT_TOP_IN_GROUPS if corpus.groups else DEFAULT_TOP
-    names = _largest(corpus.whole, measure)
+    names = _largest(corpus.whole, measure, depth)
     if measure == "paths" and corpus.whole.topics and not names:
         raise OptionsError("these results count no paths; classify with --method paths")
-    leaders = {name for group in corpus.groups.values() for name in _largest(group, measure)[:1]}
+    leaders = {
+        name for group in corpus.groups.values() for name in _largest(group, measure, depth)[:1]
+    }
     shown = [name for rank, name in enumerate(names) if not top or rank < top or name in leaders]
     rest = sorted(set(names) - set(shown))
 
     def chart(title: str, group: Group) -> Chart:
-        return Chart(title, group, _bars(group, measure, shown, rest))
+        return Chart(title, group, _bars(group, measure, depth, shown, rest))
 
     groups = [chart(value, group) for value, group in corpus.groups.items()]
     return Report(title, measure, corpus.by, chart("Whole corpus", corpus.whole), groups)
@@ -91,16 +104,40 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _largest(group: Group, measure: Measure) -> list[str]:
-    amounts = {name: getattr(total, measure) for name, total in ranked(group.topics)}
+def _branches(group: Group, depth: int) -> dict[tuple[str, ...], Totals]:
+    """With the first `depth` names of each path as one."""
+    totals = {
+        key: replace(t, path=(PATH_SEPARATOR.join(t.path[:depth]), *t.path[depth:]))
+        if t.path
+        else t
+        for key, t in group.topics.items()
+    }
+    return rolled_up(totals)
+
+
+def _largest(group: Group, measure: Measure, depth: int) -> list[str]:
+    return _by_amount(_branches(group, depth)[()], measure)
+
+
+def _by_amount(totals: Totals, measure: Measure) -> list[str]:
+    amounts = {name: getattr(total, measure) for name, total in ranked(totals)}
     return sorted(filter(amounts.get, amounts), key=lambda name: -amounts[name])
 
 
-def _bars(group: Group, measure: Measure, shown: list[str], rest: list[str]) -> list[Bar]:
-    totals = {name: group.topics.get(name, TopicTotal()) for name in shown + rest}
+def _bars(
+    group: Group, measure: Measure, depth: int, shown: list[str], rest: list[str]
+) -> list[Bar]:
+    branches = _branches(group, depth)
+    totals = {name: branches[()].get(name, TopicTotal()) for name in shown + rest}
     amounts = {name: getattr(total, measure) for name, total in totals.items()}
     whole = sum(amounts.values()) or 1
-    bars = [Bar(n, amounts[n], amounts[n] / whole, totals[n].examples) for n in shown]
+
+    def bar(name: str, total: TopicTotal) -> Bar:
+        amount, children = getattr(total, measure), branches[total.path] if total.path else {}
+        below = [bar(child, children[child]) for child in _by_amount(children, measure)]
+        return Bar(name, amount, amount / whole, total.examples, below=below)
+
+    bars = [bar(name, totals[name]) for name in shown]
     if rest:
         amount = sum(amounts[name] for name in rest)
         bars.append(Bar(counted(len(rest), "other topic"), amount, amount / whole, is_rest=True))

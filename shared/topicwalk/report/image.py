@@ -7,6 +7,7 @@ from typing import Any
 from topicwalk.errors import LimitError
 from topicwalk.extras import require
 from topicwalk.report.charts import CAPTIONS, Chart, Report, longest, percent
+from topicwalk.results import PATH_SEPARATOR
 
 FORMATS = ("png", "svg", "pdf")
 MAX_BARS = 1_500
@@ -70,7 +71,7 @@ def _draw(
     for row, bar in enumerate(chart.bars):
         middle, length = top + _CHART_HEAD + (row + 0.5) * _ROW, bar.share * scale
         ink = _INK if bar.amount and not bar.is_rest else _SOFT
-        name = _cut(bar.name, _LONGEST_NAME)
+        name = _cut(bar.name.rpartition(PATH_SEPARATOR)[2], _LONGEST_NAME)
         sheet.text(start - 0.08, middle, name, color=ink, ha="right", va="center_baseline")
         if bar.amount:
             colour = _REST if bar.is_rest else _LEAD if chart.leads(bar) else _BAR

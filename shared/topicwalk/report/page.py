@@ -21,7 +21,7 @@ _PAGE = """\
 <body>
 <header>
 <h1 dir="auto">{title}</h1>
-<p class="hint">{caption}. Click a topic for examples.</p>
+<p class="hint">{caption}. Click a topic to open it.</p>
 </header>
 <dl class="counts">{counts}</dl>
 {charts}
@@ -72,10 +72,14 @@ def _row(report: Report, chart: Chart, bar: Bar, scale: float) -> str:
         f'<span class="amount hint">{report.amount(bar)}</span>'
         f'<span class="share">{escape(percent(bar.share))}</span>'
     )
-    if not bar.examples:
+    if not (bar.examples or bar.below):
         return f'<div class="row {kind}">{cells}</div>'
     examples = "".join(map(_example, bar.examples))
-    return f'<details><summary class="row {kind}">{cells}</summary><ul>{examples}</ul></details>'
+    below = "".join(_row(report, chart, child, scale) for child in bar.below)
+    inside = f'<div class="branch">{below}</div>' * bool(below) + f"<ul>{examples}</ul>" * bool(
+        examples
+    )
+    return f'<details><summary class="row {kind}">{cells}</summary>{inside}</details>'
 
 
 def _example(example: Example) -> str:

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
-from topicwalk.results import DECIMALS, Result
+from topicwalk.results import DECIMALS, PATH_SEPARATOR, Result
 
 EXAMPLES = 3
 SNIPPET_CHARACTERS = 200
@@ -21,12 +22,17 @@ class Example(msgspec.Struct, frozen=True, array_like=True):
 
 
 class TopicTotal(msgspec.Struct, frozen=True, array_like=True):
-    """`documents` ranked the topic first. `score` and `paths` add up its values in all rows."""
+    """`documents` ranked the topic first. `score` and `paths` add up its values in all rows.
+
+    In a tree it has an `id` and a `path`, which ends in its name.
+    """
 
     documents: int = 0
     score: float = 0.0
     examples: list[Example] = []
     paths: int = 0
+    id: str = ""
+    path: tuple[str, ...] = ()
 
     def __add__(self, later: TopicTotal) -> TopicTotal:
         examples = sorted(self.examples + later.examples, key=lambda example: -example.strength)
@@ -35,6 +41,8 @@ class TopicTotal(msgspec.Struct, frozen=True, array_like=True):
             self.score + later.score,
             _distinct(examples),
             self.paths + later.paths,
+            self.id or later.id,
+            self.path or later.path,
         )
 
 
@@ -56,13 +64,18 @@ def total_topics(results: Sequence[Result], text_of: Callable[[int], str]) -> To
     scores: dict[str, float] = defaultdict(float)
     paths: dict[str, int] = defaultdict(int)
     leading: dict[str, list[int]] = defaultdict(list)
+    places: dict[str, tuple[str, tuple[str, ...]]] = {}
     for row, result in enumerate(results):
-        if result.topics:
-            leading[result.topics[0].name].append(row)
-            for topic in result.topics:
-                scores[topic.name] += topic.score
-                if topic.paths:
-                    paths[topic.name] += topic.paths
+        for topic in result.topics:
+            key = topic.name
+            if topic.id is not None:
+                key = PATH_SEPARATOR.join(path := (*(topic.parents or ()), key))
+                places[key] = topic.id, path
+            if topic is result.topics[0]:
+                leading[key].append(row)
+            scores[key] += topic.score
+            if topic.paths:
+                paths[key] += topic.paths
 
     def strength(row: int) -> float:
         """A share alone would favour texts with a single telling word."""
@@ -79,7 +92,9 @@ def total_topics(results: Sequence[Result], text_of: Callable[[int], str]) -> To
         return text_of(row)[:SNIPPET_CHARACTERS]
 
     return {
-        name: TopicTotal(len(leading[name]), score, examples(leading[name]), paths[name])
+        name: TopicTotal(
+            len(leading[name]), score, examples(leading[name]), paths[name], *places.get(name, ())
+        )
         for name, score in scores.items()
     }
 
@@ -89,20 +104,41 @@ def add_totals(earlier: Mapping[str, TopicTotal], later: Mapping[str, TopicTotal
     return {**earlier, **later, **both}
 
 
+def rolled_up(totals: Mapping[str, TopicTotal]) -> dict[tuple[str, ...], Totals]:
+    """The totals of whole branches by name, under the path of their parent. The top's is empty."""
+    branches: dict[tuple[str, ...], Totals] = defaultdict(dict)
+    for key, total in totals.items():
+        path = total.path or (key,)
+        for level, name in enumerate(path):
+            siblings = branches[path[:level]]
+            own = total.id if level + 1 == len(path) else ""
+            part = replace(total, id=own, path=total.path[: level + 1])
+            siblings[name] = siblings[name] + part if name in siblings else part
+    return branches
+
+
 def summarize(totals: Mapping[str, TopicTotal]) -> list[dict[str, object]]:
     """The topics as the gateway lists them. `share` is of the documents that got a topic."""
-    classified = sum(total.documents for total in totals.values())
-    return [
-        {
-            "name": name,
-            "documents": total.documents,
-            "share": round(total.documents / classified, DECIMALS),
-            "score": round(total.score, DECIMALS),
-            **({"paths": total.paths} if total.paths else {}),
-            "examples": [{"id": e.id, "score": e.score, "text": e.text} for e in total.examples],
-        }
-        for name, total in ranked(totals)
-    ]
+    classified, branches = sum(total.documents for total in totals.values()), rolled_up(totals)
+
+    def below(path: tuple[str, ...]) -> list[dict[str, object]]:
+        return [
+            {
+                "name": name,
+                "documents": total.documents,
+                "share": round(total.documents / classified, DECIMALS),
+                "score": round(total.score, DECIMALS),
+                **({"paths": total.paths} if total.paths else {}),
+                "examples": [
+                    {"id": e.id, "score": e.score, "text": e.text} for e in total.examples
+                ],
+                **({"id": total.id} if total.id else {}),
+                **({"topics": below(total.path)} if total.path else {}),
+            }
+            for name, total in ranked(branches[path])
+        ]
+
+    return below(())
 
 
 def ranked(totals: Mapping[str, TopicTotal]) -> list[tuple[str, TopicTotal]]:

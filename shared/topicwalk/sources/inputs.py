@@ -22,7 +22,7 @@ _SPREADSHEETS = (".csv", ".xlsx", ".xls", ".ods")
 _DUMP_NAME = re.compile(r"\.(sql|xml|ttl|nt|rdf)\b|\.json\.(gz|bz2)$")
 _DATE = re.compile(r"[-_](20\d\d)(?:-?([01]\d)-?([0-3]\d))?(?!\d)")
 _KNOWN = (
-    "a MediaWiki SQL or XML dump, a CirrusSearch dump, RDF, "
+    "a MediaWiki SQL or XML dump, a CirrusSearch dump, RDF, IPTC's JSON, Annif's subjects, "
     "or a tab-separated table such as categories.tsv"
 )
 

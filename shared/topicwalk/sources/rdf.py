@@ -1,34 +1,44 @@
 """RDF files: DBpedia's triples about a Wikipedia, or any SKOS vocabulary."""
 
+import codecs
 import re
+import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from topicwalk.errors import InputError
+from topicwalk.files.encoding import decode, text_stream
+from topicwalk.files.streams import Pulled, Stream, buffered, damaged, head_of
+from topicwalk.sources import thesaurus, vocabularies
 from topicwalk.sources.files import ROWS_AT_ONCE, Advance, open_input, write_table, writing_table
 from topicwalk.sources.roots import writing_graph
 from topicwalk.sources.site import without_prefix
 from topicwalk.sources.skos import SKOS, Vocabulary
+from topicwalk.sources.vocabularies import Triple
 
 _COMMENTS = rb"(?:\xef\xbb\xbf)?(?:\s|#[^\n]*\n)*+"
 _SYNTAXES = {
+    **vocabularies.STARTS,
     "rdf": re.compile(rb"(?:\xef\xbb\xbf)?\s*<[?!\w].*?<(?:\w+:)?RDF\s|<rdf:RDF\s", re.S),
     "jsonld": re.compile(rb'(?:\xef\xbb\xbf)?\s*[{\[].*"@(?:context|graph|id)"', re.S),
     "nq": re.compile(_COMMENTS + rb'(?:<[^<>\s]*> +){2}(?:<[^<>\s]*>|".*"\S*) +<[^<>\s]*> *\.'),
     # TriG includes Turtle, which includes N-Triples.
     "trig": re.compile(
-        _COMMENTS + rb"(?:@?(?i:prefix|base)\s|(?:<[^<>\s]*>|_:\S+)\s+(?:<\w+:|a\s))"
+        _COMMENTS + rb"(?:@?(?i:prefix\s+[^\s:]*:|base)\s*<|(?:<[^<>\s]*>|_:\S+)\s+(?:<\w+:|a\s))"
     ),
 }
 _RESOURCE = re.compile(r"https?://(?:([a-z-]+)\.)?dbpedia\.org/resource/")
 # In any language, a namespace is followed by a colon and no space; "Alien: Covenant" has one.
 # An article such as "Re:Zero" shows what it is by having categories.
 _PREFIXED = re.compile(r"[^\W\d]{2,}:\S")
+_DECLARATION = re.compile(rb"\s*<\?xml[^>]*encoding=[\"']([\w.-]+)[^>]*>")
 _BASE = "file:///vocabulary/"
 _ONTOLOGY = "http://dbpedia.org/ontology/"
 _DBPEDIA_TABLES = {
@@ -51,8 +61,22 @@ class RdfFile:
 
 
 def recognise(path: Path, head: bytes) -> RdfFile | None:
+    if head.startswith(b"PK\x03\x04") and path.suffix.lower() == ".zip":
+        return RdfFile(path, "zip", False) if any(_members(path)) else None
     syntax = next((name for name, start in _SYNTAXES.items() if start.match(head)), None)
     return RdfFile(path, syntax, head.startswith(b"# started ")) if syntax else None
+
+
+def _members(path: Path) -> Iterator[tuple[RdfFile, Stream]]:
+    """The RDF files in an archive."""
+    with damaged("archive", str(path)), zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                stream = buffered(Pulled(member.read))
+                if not name.lower().endswith(".zip") and (
+                    file := recognise(path / name, head_of(stream))
+                ):
+                    yield file, stream
 
 
 def read_rdf(files: list[RdfFile], language: str, folder: Path, advance: Advance) -> None:
@@ -66,11 +90,11 @@ def read_rdf(files: list[RdfFile], language: str, folder: Path, advance: Advance
     with ExitStack() as stack:
         wiki = _Wiki(open_table)
         for file in files:
-            for subject, predicate, value, _ in _quads(file, advance):
-                if resource := _RESOURCE.match(subject.value):
-                    wiki.add(resource, predicate.value, value.value)
+            for subject, predicate, value in triples(file, advance):
+                if resource := _RESOURCE.match(subject):
+                    wiki.add(resource, predicate, value.value)
                 else:
-                    vocabulary.add(subject.value, predicate.value, value)
+                    vocabulary.add(subject, predicate, value)
         wiki.finish()
     names = ", ".join(file.path.name for file in files)
     if "categories" in wiki.writers:
@@ -81,7 +105,8 @@ def read_rdf(files: list[RdfFile], language: str, folder: Path, advance: Advance
             "Add its file of SKOS categories."
         )
     else:
-        wiki.language = vocabulary.write_tables(folder, language, names)
+        concepts, wiki.language = vocabulary.concepts(language, names)
+        thesaurus.write_tables(concepts, wiki.language, folder)
     (folder / LANGUAGE_FILE).write_text(wiki.language, encoding="utf-8")
 
 
@@ -142,21 +167,49 @@ def _title(resource: re.Match[str]) -> str:
     return unquote(resource.string[resource.end() :]).replace("_", " ").strip()
 
 
-def _quads(file: RdfFile, advance: Advance) -> Iterator[Any]:
+def triples(file: RdfFile, advance: Advance, most_bytes: float = inf) -> Iterator[Triple]:
+    """Subjects and predicates are text, and objects have a `value`."""
+    if file.syntax != "zip":
+        with open_input(file.path, advance) as stream:
+            yield from _parsed(file, stream, most_bytes)
+        return
+    for member, stream in _members(file.path):
+        with damaged("archive", str(file.path)):
+            yield from _parsed(member, stream, most_bytes)
+    advance(file.path.stat().st_size)
+
+
+def _in_utf8(stream: Stream, name: Path) -> Stream:
+    """The parser reads nothing else, whatever an XML file declares."""
+    if stream.peek(3).startswith(codecs.BOM_UTF8):
+        stream.read(3)
+    if not (declared := _DECLARATION.match(head_of(stream))):
+        return stream
+    stream.read(declared.end())
+    try:
+        return text_stream(stream, declared[1].decode())
+    except LookupError:
+        raise InputError(f"{name} declares an unknown encoding, {declared[1].decode()}") from None
+
+
+def _parsed(file: RdfFile, stream: Stream, most_bytes: float) -> Iterator[Triple]:
     import pyoxigraph
 
+    watched: Any = _Ending(_in_utf8(stream, file.path), file.path, most_bytes)
+    if reader := vocabularies.READERS.get(file.syntax):
+        yield from reader(
+            decode(b"".join(iter(partial(watched.read, 1 << 20), b""))), str(file.path)
+        )
+        return
     syntax: Any = pyoxigraph.RdfFormat.from_extension(file.syntax)
-    with open_input(file.path, advance) as stream:
-        if stream.peek(3).startswith(b"\xef\xbb\xbf"):
-            stream.read(3)
-        watched: Any = _Ending(stream)
-        try:
-            yield from pyoxigraph.parse(watched, syntax, base_iri=_BASE, lenient=True)
-        except SyntaxError as error:
-            problem = "is cut off or" if watched.reached else "is"
-            raise InputError(
-                f"{file.path} {problem} not valid {syntax.name}: {error.msg}"
-            ) from error
+    try:
+        for subject, predicate, value, _ in pyoxigraph.parse(
+            watched, syntax, base_iri=_BASE, lenient=True
+        ):
+            yield subject.value, predicate.value, value
+    except SyntaxError as error:
+        problem = "is cut off or" if watched.reached else "is"
+        raise InputError(f"{file.path} {problem} not valid {syntax.name}: {error.msg}") from error
     if file.syntax == "rdf" and not re.search(rb"RDF\s*>", watched.last):
         raise InputError(f"{file.path} is cut off: it ends before </rdf:RDF>. Download it again.")
     if file.has_footer and b"# completed" not in watched.last:
@@ -167,13 +220,16 @@ def _quads(file: RdfFile, advance: Advance) -> Iterator[Any]:
 
 
 class _Ending:
-    """Remembers how a stream ended."""
+    """Remembers how a stream ended, and refuses one that is too long."""
 
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
+    def __init__(self, stream: Any, path: Path, most_bytes: float) -> None:
+        self._stream, self._path, self._most, self._size = stream, path, most_bytes, 0
         self.last, self.reached = b"", False
 
     def read(self, size: int = -1) -> bytes:
         block = self._stream.read(size)
+        self._size += len(block)
+        if self._size > self._most:
+            raise InputError(f"{self._path} is larger than {self._most // 2**20:,} MiB, unpacked")
         self.last, self.reached = (self.last + block)[-2000:], not block
         return block

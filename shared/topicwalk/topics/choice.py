@@ -1,13 +1,16 @@
 """Which topics a set of options asks for."""
 
 import re
+from typing import Any
 
 from topicwalk.errors import TopicError
 from topicwalk.options import MAX_TOPICS, Options
 from topicwalk.pack import Pack
 from topicwalk.topics.definitions import Definition, Members, TopicList, parse_topics
 from topicwalk.topics.resolve import named_categories
-from topicwalk.topics.sets import DEFAULT, SETS, THESIS
+from topicwalk.topics.sets import DEFAULT, SETS, TAXONOMIES, THESIS
+from topicwalk.topics.taxonomies import taxonomy
+from topicwalk.topics.thesauri import is_taxonomy, name_the_unreachable, pack_tree
 
 _FEWEST_DEFAULT_TOPICS = 5
 _OTHER = re.compile(
@@ -21,20 +24,34 @@ _OTHER = re.compile(
 def chosen_topics(options: Options, pack: Pack) -> TopicList:
     topics = options.topics
     if topics is None and not options.topic:
-        topics = "default" if _has_default_topics(pack) else "wiki"
-    content = built_in(topics, pack) if isinstance(topics, str) else topics
-    chosen = parse_topics(content, list(options.topic))
+        topics = "default" if _has_default_topics(pack) and not is_taxonomy(pack) else "wiki"
+    weighted = options.method == "weighted"
+    deep = options.depth not in (None, 1)
+    if topics == "wiki" and weighted and not options.topic and (deep or is_taxonomy(pack)):
+        chosen = pack_tree(pack, options.depth)
+    else:
+        content = built_in(topics, pack) if isinstance(topics, str) else topics
+        chosen = parse_topics(content, list(options.topic))
+        if topics == "wiki" and weighted and not pack.vectors.dimensions:
+            name_the_unreachable(chosen.topics, pack)
     if not chosen.topics:
         raise TopicError("the list of topics is empty")
-    for topic in chosen.topics:
-        if topic.other is None and _OTHER.fullmatch(topic.name.replace("_", " ")):
+    branches = {at for own in chosen.tree.parents for at in own} if chosen.tree else set()
+    for at, topic in enumerate(chosen.topics):
+        if (
+            topic.other is None
+            and at not in branches
+            and _OTHER.fullmatch(topic.name.replace("_", " "))
+        ):
             topic.other = not (topic.include.entries() or topic.examples) and not pack.graph.find(
                 topic.name
             )
     return chosen
 
 
-def built_in(name: str, pack: Pack) -> list[Definition]:
+def built_in(name: str, pack: Pack) -> list[Any]:
+    if name in TAXONOMIES:
+        return taxonomy(name)
     if name == "wiki":
         titles = sorted(pack.categories[child] for child in pack.children.row(pack.root))
         if not 0 < len(titles) <= MAX_TOPICS:

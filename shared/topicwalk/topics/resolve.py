@@ -79,16 +79,21 @@ def named_categories(pack: Pack, graph: Graph, name: str) -> list[int]:
     return found
 
 
-def as_category(pack: Pack, graph: Graph, name: str) -> Meaning | None:
-    """The starter's aliases include parts of a subject, such as "Drupal" and "Knitting"."""
+def as_category(pack: Pack, graph: Graph, name: str, inherited: bool = False) -> Meaning | None:
+    """The starter's aliases include parts of a subject, such as "Drupal" and "Knitting".
+
+    With `inherited`, the pack's own categories are passed over.
+    """
     spellings = _spellings(name.strip())
     keys = tokenize(Strings.from_list(map(category_title, spellings)), pack.alphabet).keys
     likely = graph.own.holds(keys) | graph.inherited.holds(keys) | pack.aliases.holds(keys)
     for spelling in spellings if graph.outside or ":" in name else compress(spellings, likely):
-        if found := named_categories(pack, graph, spelling):
+        found = named_categories(pack, graph, spelling)
+        if found := list(filter(graph.is_inherited, found)) if inherited else found:
             meaning = Meaning.of_categories(graph, found)
+            is_title = any(not inherited or graph.is_inherited(c) for c in graph.find(spelling))
             of_starter = all(first_subject(pack) <= each < pack.graph.size for each in found)
-            if of_starter and not graph.find(spelling) and not LIST_SEPARATOR.search(name):
+            if of_starter and not is_title and not LIST_SEPARATOR.search(name):
                 _set_coverage(meaning, pack, graph, name, unknown=1.0)
             return meaning
     return None

@@ -4,7 +4,8 @@ A topic lists its categories under every name that they have had, in the English
 English Wikipedia and in the starter, so the sets stay the same from dump to dump.
 """
 
-SETS = ("default", "thesis", "wiki")
+TAXONOMIES = ("iptc", "iab")
+SETS = ("default", "thesis", "wiki", *TAXONOMIES)
 
 DEFAULT = {
     "Arts": ["Visual arts", "Architecture", "Design", "Photography", "Theatre", "Dance", "Art"],

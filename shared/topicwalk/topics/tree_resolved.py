@@ -6,21 +6,19 @@ from topicwalk.errors import TopicError
 from topicwalk.options import Method
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
-from topicwalk.text.labels import unqualified
 from topicwalk.topics.definitions import Definition, TopicList
 from topicwalk.topics.keywords import Keywords
 from topicwalk.topics.resolve import Meaning, as_category
 from topicwalk.topics.resolved import ResolvedTopic, by_id, meaning_of
 from topicwalk.topics.subjects import first_subject, nearest
-from topicwalk.topics.wording import LIST_SEPARATOR
+from topicwalk.topics.tree_places import lie_below, readings
+from topicwalk.topics.wording import Wording
 
 # Fitted by `python -m recipe.fit trees`.
-NAMESAKE_LIKENESS = 0.4  # A category that is less like the topic is another sense of its name.
-SUBJECT_SEED = 0.8  # For the subject that a topic lies in, if it is no category.
+NAMESAKE_LIKENESS = 0.62  # A category that is less like the topic is another sense of its name.
 
-_OUT_OF_PLACE = 0.15
+_LEAST_TRUST = 0.05  # In the categories of a name that mostly means something else.
 _MOST_SUBJECTS = 2
-_MOST_STEPS_UP = 6
 
 
 def resolve_tree(
@@ -44,7 +42,7 @@ def resolve_tree(
         by_name = not (definition.other or definition.unnamed)
         if by_name and (definition.optional or not definition.include.categories):
             above = {c for up in chosen.tree.ancestors[at] for c in topics[up].include.whole}
-            found = _in_place(definition, wording.direction, above, pack, graph)
+            found = _in_place(definition, wording, above, pack, graph)
             include.add(found)
         topics[at] = ResolvedTopic(
             definition.name,
@@ -62,30 +60,32 @@ def resolve_tree(
 
 
 def _in_place(
-    definition: Definition, direction: np.ndarray, above: set[int], pack: Pack, graph: Graph
+    definition: Definition, wording: Wording, above: set[int], pack: Pack, graph: Graph
 ) -> Meaning:
     """A namesake outside the categories `above` is wider than the topic, as Birds is under Pets."""
-    name, meaning = unqualified(definition.name)[0][0], Meaning()
-    parts = [part for part in LIST_SEPARATOR.split(name) if part]
-    found = [whole] if (whole := _namesake(name, direction, pack, graph)) else []
-    if len(parts) > 1:
-        found += filter(None, (_namesake(part, direction, pack, graph) for part in parts))
+    meaning = Meaning()
+    direction, trust = wording.direction, max(1 - 2 * wording.doubt, _LEAST_TRUST)
+    found = [
+        m
+        for name in readings(definition.name)
+        if (m := _namesake(name, definition.optional, direction, pack, graph))
+    ]
     for each in found:
-        if not _lie_below(each.whole, above, graph):
+        if above and not lie_below(each.whole, above, graph):
             each.whole, each.coverage = set(), 0.0
-            each.seeds = {
-                category: _OUT_OF_PLACE * weight for category, weight in each.seeds.items()
-            }
+            each.seeds = {category: trust * weight for category, weight in each.seeds.items()}
         meaning.add(each)
     meaning.parts = max(len(set(meaning.steps)), 1)
     if not found and direction.any():
         seeds = list(nearest(pack, direction).items())[:_MOST_SUBJECTS]
-        meaning.seeds = {category: SUBJECT_SEED * weight for category, weight in seeds}
+        meaning.seeds = {category: trust * weight for category, weight in seeds}
     return meaning
 
 
-def _namesake(name: str, direction: np.ndarray, pack: Pack, graph: Graph) -> Meaning | None:
-    if not (meaning := as_category(pack, graph, name)):
+def _namesake(
+    name: str, inherited: bool, direction: np.ndarray, pack: Pack, graph: Graph
+) -> Meaning | None:
+    if not (meaning := as_category(pack, graph, name, inherited)):
         return None
     first, subjects = first_subject(pack), pack.vectors.subjects
     for category in list(meaning.seeds):
@@ -94,12 +94,3 @@ def _namesake(name: str, direction: np.ndarray, pack: Pack, graph: Graph) -> Mea
             del meaning.seeds[category]
     meaning.whole &= meaning.seeds.keys()
     return meaning if meaning.seeds else None
-
-
-def _lie_below(categories: set[int], above: set[int], graph: Graph) -> bool:
-    """Where nothing above is a category, nothing speaks against them."""
-    reached, rank = set(categories), categories
-    for _ in range(_MOST_STEPS_UP if above else 0):
-        rank = {up for category in rank for up in graph.parents.row(category).tolist()} - reached
-        reached |= rank
-    return not above or not reached.isdisjoint(above)

@@ -19,21 +19,20 @@ from topicwalk.text.labels import label_forms, unqualified
 from topicwalk.text.lexicon import MAX_PHRASE_TOKENS, tokenize
 from topicwalk.topics.definitions import Definition
 from topicwalk.topics.tree import Tree, table_of
+from topicwalk.topics.tree_places import doubts_of, readings
 from topicwalk.topics.vocabulary import is_english, words_of
-from topicwalk.topics.wording import KEYWORD, LIST_SEPARATOR, Wording
+from topicwalk.topics.wording import KEYWORD, Wording
 
 # Fitted by `python -m recipe.fit trees`.
 DESCRIPTION_PULL = 1.2  # Beside a telling name, which pulls with 1.
 CHILDREN_PULL = 0.8
-PARENT_PULL = 0.3
+PARENT_PULL = 0.1
 TELLING = 1.3  # The length of a phrase's vector from which it is not vague.
-LABEL_CREDIT = 2.0  # For a mention of a telling name or label, on the graph's scale.
-TERM_CREDIT = 1.0  # The same for a part of a name, or a term that a description lists.
+LABEL_CREDIT = 2.5  # For a mention of a telling name or label, on the graph's scale.
+TERM_CREDIT = 1.5  # The same for a part of a name, or a term that a description lists.
 
 _LABELS_PULL = 0.7
 _DOUBTFUL_PULL = 1.0  # Of the parents, for a name that mostly means something else.
-_COMMON = 3.3, 4.3  # Between these Zipf frequencies a word comes to have many uses.
-_IN_PLACE = 0.3, 0.55  # Between these likenesses to an ancestor a name comes to fit its place.
 _QUALIFIER_PULL = 0.4
 _UNKNOWN_TERM = 0.3  # Of a keyword's credit, for a word of a description that has no vector.
 _LONGEST_TERM = 3  # In words.
@@ -51,35 +50,25 @@ def tree_wordings(topics: list[Definition], tree: Tree, pack: Pack) -> list[Word
     clauses = [_CLAUSES.split(t.description.rstrip(".")) if t.description else [] for t in topics]
     own = _summed(pack, [each[:1] for each, _ in names])
     own /= np.maximum(np.linalg.norm(own, axis=1, keepdims=True), TELLING)
-    own += _QUALIFIER_PULL * unit(_summed(pack, [[each] if each else [] for _, each in names]))
-    own += _LABELS_PULL * unit(_summed(pack, labels))
-    own += DESCRIPTION_PULL * unit(_summed(pack, clauses))
-    own += unit(_summed(pack, [topic.examples for topic in topics]))
-    doubts = _doubts(pack, [each for each, _ in names], own, tree)
-    wordings = [Wording(direction) for direction in _placed(own, doubts, tree)]
+    said = _QUALIFIER_PULL * unit(_summed(pack, [[each] if each else [] for _, each in names]))
+    said += _LABELS_PULL * unit(_summed(pack, labels))
+    said += DESCRIPTION_PULL * unit(_summed(pack, clauses))
+    said += unit(_summed(pack, [topic.examples for topic in topics]))
+    own += said
+    found, _ = _words(pack, [" ".join(each[:1]) for each, _ in names])
+    singles = {at: found.row(at)[0] for at in np.flatnonzero(found.lengths() == 1).tolist()}
+    doubts = doubts_of(singles, own, said, tree, pack)
+    directions = _placed(own, doubts, tree)
+    wordings = [
+        Wording(each, doubt=doubt) for each, doubt in zip(directions, doubts.tolist(), strict=True)
+    ]
     for topic, wording, (name, _), listed, said in zip(
         topics, wordings, names, labels, clauses, strict=True
     ):
         words = (t for c in said for t in ([c] if _is_term(c) else _telling_words(c)))
         wording.terms = list(dict.fromkeys([*name, *listed, *words])) or [topic.name]
-    _add_phrases(wordings, topics, clauses, doubts, pack)
+    _add_phrases(wordings, topics, clauses, pack)
     return wordings
-
-
-def _doubts(pack: Pack, names: list[list[str]], own: np.ndarray, tree: Tree) -> np.ndarray:
-    """From 0 to 1: how far a name is one common word that texts mostly use for something else.
-
-    That shows in its being unlike every ancestor, as "Options" is unlike "Personal Investing".
-    """
-    doubts = np.zeros(len(tree), np.float32)
-    words, _ = _words(pack, [" ".join(each[:1]) for each in names])
-    for at in np.flatnonzero((words.lengths() == 1) & (tree.levels > 1)).tolist():
-        word, above = words.row(at), unit(own[list(tree.ancestors[at])])
-        if above.any():
-            likeness = (above @ unit(pack.vectors.of(word)[0])).max()
-            common = np.interp(pack.vectors.frequencies[word[0]], _COMMON, [0, 1])
-            doubts[at] = common * np.interp(likeness, _IN_PLACE, [1, 0])
-    return doubts
 
 
 def _placed(own: np.ndarray, doubts: np.ndarray, tree: Tree) -> np.ndarray:
@@ -142,7 +131,7 @@ def _telling_words(clause: str) -> list[str]:
 def _phrases(topic: Definition, clauses: list[str], english: bool) -> dict[str, bool | None]:
     """True for a name or label, false for a term, and None for a word from a description."""
     labels = [] if topic.other or topic.unnamed else [topic.name.replace("_", " "), *topic.labels]
-    parts = [p for name in labels[:1] for p in LIST_SEPARATOR.split(unqualified(name)[0][0])]
+    parts = [part for name in labels[:1] for part in readings(name)[1:]]
     terms = filter(_is_term, [*parts, *clauses])
     words = (word for clause in clauses if not _is_term(clause) for word in _telling_words(clause))
     found: dict[str, bool | None] = dict.fromkeys(words)
@@ -161,7 +150,6 @@ def _add_phrases(
     wordings: list[Wording],
     topics: list[Definition],
     clauses: list[list[str]],
-    doubts: np.ndarray,
     pack: Pack,
 ) -> None:
     """A phrase gives less if it is vague, or if many topics have it."""
@@ -171,8 +159,8 @@ def _add_phrases(
     labelled = Counter(phrase.lower() for each in found for phrase in each if each[phrase])
     phrases = list(dict.fromkeys(phrase for each in found for phrase in each))
     strengths = dict(zip(phrases, _strengths(pack, phrases), strict=True))
-    for topic, wording, own, doubt in zip(topics, wordings, found, doubts.tolist(), strict=True):
-        names = label_forms(topic.name, english) if doubt else []
+    for topic, wording, own in zip(topics, wordings, found, strict=True):
+        names = label_forms(topic.name, english) if wording.doubt else []
         for phrase, kind in own.items():
             sharing = (labelled if kind else uses)[phrase.lower()]
             if (strength := strengths[phrase]) < 0:
@@ -181,7 +169,7 @@ def _add_phrases(
             elif kind is not None:
                 credit = LABEL_CREDIT if kind else TERM_CREDIT
                 strength = 1 if phrase.isupper() else strength
-                strength *= 1 - 0.9 * doubt * (phrase in names)
+                strength *= 1 - 0.9 * wording.doubt * (phrase in names)
                 wording.known[phrase] = credit * strength / sharing**0.5
         wording.exact |= dict.fromkeys(topic.include.keywords, KEYWORD)
 

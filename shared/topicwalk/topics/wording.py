@@ -65,6 +65,7 @@ class Wording:
     terms: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
     silent_name: str | None = None  # A name of function words, in case it is no category either.
+    doubt: float = 0.0  # In a tree: how far texts use its name for something else, from 0 to 1.
 
     def phrases(self) -> list[str]:
         return [*self.exact, *self.known, *filter(None, [self.silent_name])]

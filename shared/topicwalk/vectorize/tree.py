@@ -25,34 +25,52 @@ from topicwalk.vectorize.scorer import Contribution, Measure, Ranking, Reason, o
 from topicwalk.vectorize.weighted import WeighedBatch, WeightedScorer
 
 # Fitted by `python -m recipe.fit trees`.
-GRAPH_WEIGHT = 0.4  # For a topic that is a category.
-SUBJECT_WEIGHT = 0.3  # For one that only lies in it.
-PHRASES_WEIGHT = 0.6
-PLACE = 0.4  # The weight of the best ancestor's evidence, beside a topic's own. At least 0.2.
-CONTRAST = 8  # A topic weighs this power of its evidence, so that a branch gains little by size.
-CATEGORY_RELEVANCE = 0.6
-COSINE_RELEVANCE = 2.5
-CHANCE = 0.2  # The cosine from which a topic gains relevance.
+GRAPH_WEIGHT = 0.55  # For a topic that is a category.
+SUBJECT_WEIGHT = 0.45  # For one that only lies in it.
+PHRASES_WEIGHT = 1.5
+PLACE = 0.2  # The weight of the best ancestor's evidence, beside a topic's own. At least 0.2.
+CONTRAST = 7  # A topic weighs this power of its evidence, so that faint ones do not add up.
+CATEGORY_RELEVANCE = 0.75
+COSINE_RELEVANCE = 2.0
+CHANCE = 0.14  # The cosine from which a topic gains relevance.
+SPECIFIC = 0.8  # The share of its ancestors' evidence that a child needs. At least 0.8.
+LEAST_SHARE = 0.3  # And its share of the weight of all children. At least 0.3.
 
-# A child is given in place of its parent if its evidence is this share of its ancestors', it has
-# this relevance, and it weighs this share of all children together.
-_SPECIFIC, _LEAST_RELEVANCE, _LEAST_SHARE = 0.8, 0.05, 0.3
+# With those, and this relevance, a child is given in place of its parent.
+_LEAST_RELEVANCE = 0.01
+_DOUBTFUL_PLACE = 3.0  # Added to `PLACE` for a name that mostly means something else.
+# More is written on a larger top branch, so it weighs its number of topics and so many more.
+_SIZE_OF_ANY = 10
 # Or if it is relevant, and has this share of the evidence of the best child.
 _RELEVANT, _NEAR_BEST = 0.5, 0.75
 # A topic counts if it has this share of the best one's evidence, or these odds of relevance.
-_FAINT_EVIDENCE, _FAINT_ODDS = 0.4, 0.02
+_FAINT_EVIDENCE, _FAINT_ODDS = 0.55, 0.175
 
 
 class _Shape(NamedTuple):
     """The top topics are the children of one more, which comes last.
 
-    `others` has each topic's child that takes what fits no other, or -1.
+    `others` has each topic's child that takes what fits no other, or -1. `priors` are factors
+    for the weights of the top topics, and `places` say how far each topic needs its ancestors.
     """
 
     parents: Csr
     children: Csr
     above: Csr
     others: np.ndarray
+    priors: np.ndarray
+    places: np.ndarray
+
+
+class _Rules(NamedTuple):
+    """`deepest` and `least` are the options' depth and relevance, and the rest constants."""
+
+    contrast: int
+    deepest: int
+    least: float
+    specific: float
+    faintest: float
+    share: float
 
 
 class _Branches(NamedTuple):
@@ -63,6 +81,21 @@ class _Branches(NamedTuple):
     relevances: np.ndarray
     witnesses: np.ndarray
     edges: np.ndarray  # To the parent that the text speaks for most.
+
+
+@inner
+def _clear(values: np.ndarray) -> None:
+    """Several times as fast as assigning to a slice."""
+    for at in range(len(values)):
+        values[at] = 0
+
+
+@inner
+def _power(base: np.float32, exponent: int) -> np.float32:
+    product = base
+    for _ in range(exponent - 1):
+        product *= base
+    return product
 
 
 @inner
@@ -86,18 +119,21 @@ def _support(shape: _Shape, own: np.ndarray, topic: int) -> np.float32:
 
 @inner
 def _roll_up(
-    shape: _Shape, own: np.ndarray, odds: np.ndarray, top: float, place: float,
-    contrast: int, out: _Branches,
+    shape: _Shape, own: np.ndarray, odds: np.ndarray, top: float,
+    contrast: int, out: _Branches, room: np.ndarray,
 ) -> None:  # fmt: skip
     root, faint = len(own), np.float32(top * _FAINT_EVIDENCE)
-    for topic in range(root):
-        if own[topic] < faint and odds[topic] < np.float32(_FAINT_ODDS):
-            continue
+    count = np.uint64(0)
+    for each in range(root):  # With no branch to guess wrongly.
+        room[count] = each
+        count += np.uint64((own[each] >= faint) | (odds[each] >= np.float32(_FAINT_ODDS)))
+    for topic in room[:count]:
         first, end = shape.above.offsets[topic], shape.above.offsets[topic + 1]
         evidence = placed = own[topic] / top
         if end > first:
+            place = shape.places[topic]
             placed = (evidence + place * _support(shape, own, topic) / top) / (1 + place)
-        kept = odds[topic] * (odds[topic] >= np.float32(_FAINT_ODDS))
+        kept = odds[topic]
         if placed < evidence:  # Its odds fall as far as its place is not borne out.
             kept *= (placed / evidence) ** 2
         relevance = kept / (1 + kept)
@@ -105,9 +141,9 @@ def _roll_up(
         for at in range(first, end):
             above = shape.above.targets[at]
             out.relevances[above] = max(out.relevances[above], relevance)
-        weight, node = placed**contrast + 1e-20, np.int64(topic)
+        weight, node = _power(np.float32(placed), contrast) + np.float32(1e-20), np.int64(topic)
         while node != root:
-            out.weights[node] += weight
+            out.weights[node] += weight * shape.priors[node]
             if evidence > out.bests[node]:
                 out.bests[node], out.witnesses[node] = evidence, topic
             out.edges[node] = _best_edge(shape, own, node)
@@ -116,41 +152,46 @@ def _roll_up(
 
 @inner
 def _is_below(shape: _Shape, found: _Branches, child: int, parent: int) -> bool:
-    return found.weights[child] > 0 and shape.parents.targets[found.edges[child]] == parent
+    return shape.parents.targets[found.edges[child]] == parent
 
 
 @inner
 def _supported(
     shape: _Shape, own: np.ndarray, top: float, found: _Branches, child: int, whole: float,
-    best: float,
+    best: float, rules: _Rules,
 ) -> bool:  # fmt: skip
     """`whole` is the weight of all its parent's children, and `best` their best evidence."""
     relevance, evidence = found.relevances[child], found.bests[child]
     if relevance >= _RELEVANT and evidence >= _NEAR_BEST * best:
         return True
-    if relevance < _LEAST_RELEVANCE or found.weights[child] < _LEAST_SHARE * whole:
+    if relevance < rules.faintest or found.weights[child] < rules.share * whole:
         return False
-    return evidence >= _SPECIFIC * _support(shape, own, child) / top
+    return evidence >= rules.specific * _support(shape, own, child) / top
 
 
 @inner
 def _open(
-    shape: _Shape, own: np.ndarray, top: float, found: _Branches, node: int, least: float,
+    shape: _Shape, own: np.ndarray, top: float, found: _Branches, node: int, rules: _Rules,
     queue: np.ndarray, first: int, shares: np.ndarray,
 ) -> int:  # fmt: skip
     """Hand a topic's share to its supported children, and queue them. Returns the queue's end."""
     start, end = shape.children.offsets[node], shape.children.offsets[node + 1]
-    whole, best, given, count = 0.0, 0.0, 0.0, first
-    for at in range(start, end):
-        child = shape.children.targets[at]
-        if _is_below(shape, found, child, node):
-            whole += found.weights[child]
-            best = max(best, found.bests[child])
     is_root = node == len(own)
+    if not is_root and found.relevances[node] < rules.faintest:
+        end = start
+    met = first
     for at in range(start, end):
-        child = shape.children.targets[at]
-        wanted = _is_below(shape, found, child, node) and found.relevances[child] >= least
-        if wanted and (is_root or _supported(shape, own, top, found, child, whole, best)):
+        queue[met] = shape.children.targets[at]
+        met += found.weights[queue[met]] > 0
+    whole, best, given, count = 0.0, 0.0, 0.0, first
+    for at in range(first, met):
+        if _is_below(shape, found, queue[at], node):
+            whole += found.weights[queue[at]]
+            best = max(best, found.bests[queue[at]])
+    for at in range(first, met):
+        child = queue[at]
+        wanted = _is_below(shape, found, child, node) and found.relevances[child] >= rules.least
+        if wanted and (is_root or _supported(shape, own, top, found, child, whole, best, rules)):
             queue[count] = child
             given += found.weights[child]
             count += 1
@@ -171,29 +212,33 @@ def _open(
 @leaf
 def _choose(
     shape: _Shape, scores: np.ndarray, relevances: np.ndarray, witnesses: np.ndarray,
-    edges: np.ndarray, limits: tuple[float, int, int, float], room: tuple[np.ndarray, ...],
+    edges: np.ndarray, limits: tuple, room: tuple[np.ndarray, ...],
     queue: np.ndarray,
 ) -> None:  # fmt: skip
     """Turn each topic's own evidence and odds into the tree's scores and relevances, in place."""
-    (place, contrast, deepest, least), (weights, bests, rolled, shares) = limits, room
+    rules, (weights, bests, rolled, shares) = _Rules(*limits), room
+    contrast, deepest, least = limits[:3]
     for text in range(len(scores)):
         own, relevance = scores[text], relevances[text]
         bits, most = own.view(np.int32), np.int32(0)
         for topic in range(len(own)):  # Whole numbers are compared many at a time.
-            most = max(most, bits[topic])
-            weights[topic] = bests[topic] = rolled[topic] = 0
+            most = np.int32(max(most, bits[topic]))
+        _clear(weights)
+        _clear(bests)
+        _clear(rolled)
         count, top = 0, np.int32(most).view(np.float32)
         if top > 0:
             found = _Branches(weights, bests, rolled, witnesses[text], edges[text])
-            _roll_up(shape, own, relevance, top, place, contrast, found)
+            _roll_up(shape, own, relevance, top, contrast, found, queue)
             queue[0], shares[len(own)], done, count = len(own), 1, 0, 1
             for _ in range(deepest):
                 level_end = count
                 for at in range(done, level_end):
-                    count = _open(shape, own, top, found, queue[at], least, queue, count, shares)
+                    count = _open(shape, own, top, found, queue[at], rules, queue, count, shares)
                 done = level_end
+        _clear(own)
         for topic in range(len(own)):
-            own[topic], relevance[topic] = 0, rolled[topic] * (rolled[topic] >= least)
+            relevance[topic] = rolled[topic] if rolled[topic] >= least else np.float32(0)
         for at in range(1, count):
             own[queue[at]] = shares[queue[at]]
         for at in range(count - 1, 0, -1):  # Another parent of a given topic is no topic beside it.
@@ -219,10 +264,16 @@ class TreeScorer:
         others = np.full(len(tree) + 1, -1, np.int32)
         for at, definition in enumerate(chosen.topics):
             others[tree.parents[at][:1] if definition.other else []] = at
-        self._shape = _Shape(parents, parents.transposed(len(tree) + 1), tree.above, others)
+        sizes = np.bincount(tree.above.targets, minlength=len(tree)) / _SIZE_OF_ANY + 1
+        priors = np.where(tree.levels == 1, sizes, 1).astype(np.float32)
+        doubts = np.array([topic.wording.doubt for topic in topics], np.float32)
+        places = PLACE + _DOUBTFUL_PLACE * doubts
+        self._shape = _Shape(
+            parents, parents.transposed(len(tree) + 1), tree.above, others, priors, places
+        )
         least = weighting.least_relevance(options.min_relevance)
         deepest = min(tree.deepest(options.depth), len(tree.ranks))
-        self._limits = float(PLACE), CONTRAST, deepest, least
+        self._limits = CONTRAST, deepest, least, SPECIFIC, _LEAST_RELEVANCE, LEAST_SHARE
         if not model.learned:  # What was learned is weighed against the mixture that it saw.
             model.mixture = _for_tree(model.mixture, topics)
         self._model = model
@@ -230,7 +281,7 @@ class TreeScorer:
     def _measured(self, batch: Categorized) -> Iterator[tuple[slice, tuple[np.ndarray, ...]]]:
         """Scores, relevances, witnesses and edges."""
         room = tuple(np.empty((4, len(self.names) + 1), np.float32))
-        queue = np.empty(len(self.names) + 2, np.int32)
+        queue = np.empty(2 * len(self.names) + 2, np.int32)
         for rows, totals in WeighedBatch(self._model, batch).totals():
             scores, relevances = self._strengths(totals)
             tables = scores, relevances, *np.empty((2, *scores.shape), np.int32)

@@ -6,13 +6,20 @@ import { commaSeparated, count } from "./format.js";
 
 const OWN = "";
 const MODEL = "model:";
-const SET_LABELS = { default: "General", thesis: "Wikipedia, 2016", wiki: "Pack's top level" };
+const SET_LABELS = {
+  default: "General",
+  thesis: "Wikipedia, 2016",
+  wiki: "Pack's top level",
+  iptc: "IPTC Media Topics",
+  iab: "IAB Content Taxonomy",
+};
 const SUGGESTIONS = 8;
 const TYPING_PAUSE = 150;
 
 export const chooser = byId("chooser");
 const input = byId("topic-input");
 let sets = {};
+let trees = [];
 let own = [];
 let models = [];
 let suggesting;
@@ -21,7 +28,7 @@ let suggesting;
 export function offerTopics(answer) {
   const select = byId("topic-set");
   const before = select.options.length ? select.value : null;
-  sets = answer.sets;
+  ({ sets, trees } = answer);
   const names = Object.keys(sets).filter((name) => sets[name].length);
   select.replaceChildren(
     ...names.map((name) => new Option(SET_LABELS[name] ?? name, name)),
@@ -54,9 +61,17 @@ const chosenModel = () => models.find(({ name }) => MODEL + name === byId("topic
 export function chosenOptions() {
   if (chosenModel()) return { model: chosenModel().name };
   const options = { pack: byId("pack").value, method: byId("method").value };
-  if (byId("topic-set").value !== OWN) return { ...options, topics: byId("topic-set").value };
-  addTyped();
+  const set = byId("topic-set").value;
+  if (set === OWN) addTyped();
+  if (isTree()) options.depth = Number(byId("depth").value);
+  if (set !== OWN) return { ...options, topics: set };
   return own.length ? { ...options, topic: own } : null;
+}
+
+/** The user's own topics are a tree once one of them is a path, such as "Sports > Golf". */
+function isTree() {
+  const set = byId("topic-set").value;
+  return set === OWN ? own.some((name) => /[>›]/.test(name)) : trees.includes(set);
 }
 
 const announce = () => chooser.dispatchEvent(new Event("choice"));
@@ -65,11 +80,12 @@ function render() {
   const set = byId("topic-set").value;
   byId("own-topics").hidden = set !== OWN;
   byId("set-members").hidden = set === OWN;
+  byId("depth-field").hidden = !isTree();
   // A model brings its own pack and method.
   byId("method").disabled = byId("pack").disabled = Boolean(chosenModel());
   if (set !== OWN) {
     const names = chosenModel()?.topics ?? sets[set];
-    byId("set-size").textContent = `See the ${count(names.length, "topic")}`;
+    byId("set-size").textContent = `See the ${count(names.length, isTree() ? "top topic" : "topic")}`;
     byId("set-names").textContent = names.join(", ");
   }
   byId("topic-chips").replaceChildren(...own.map(chip));
@@ -143,6 +159,7 @@ byId("topic-set").addEventListener("change", () => {
   render();
   announce();
 });
+byId("depth").addEventListener("change", announce);
 byId("method").addEventListener("change", announce);
 byId("pack").addEventListener("change", async () => {
   try {

@@ -1,4 +1,4 @@
-// A job's topics as bars, each of which opens to show example documents.
+// A job's topics as bars, each of which opens to show its branches and example documents.
 
 import { bar, el, reconcile, setBar } from "./dom.js";
 import { number, percent } from "./format.js";
@@ -6,23 +6,28 @@ import { number, percent } from "./format.js";
 const SNIPPET_CHARACTERS = 200; // Where the server cuts an example.
 
 export function drawCorpus(chart, topics) {
-  const leading = topics.filter((topic) => topic.documents > 0);
   const first = !chart.children.length;
-  reconcile(chart, leading, {
+  drawLevel(chart, topics, topics[0]?.documents);
+  if (first && chart.firstChild) chart.firstChild.open = true;
+}
+
+/** All levels share one scale, on which `most` documents fill a bar. */
+function drawLevel(parent, topics, most) {
+  reconcile(parent, topics.filter((topic) => topic.documents > 0), {
     key: (topic) => topic.name,
     create: row,
-    update: (element, topic) => update(element, topic, leading[0].documents),
+    update: (element, topic) => update(element, topic, most),
   });
-  if (first && leading.length) chart.firstChild.open = true;
 }
 
 function row({ name }) {
   const label = el("bdi.name.clip", { title: name }, name);
   const summary = el("summary", {}, label, bar(0), el("span.hint.value"), el("span.value"));
-  return el("details", {}, summary, el("ul.examples"));
+  return el("details", {}, summary, el("div.branch"), el("ul.examples"));
 }
 
-function update({ children: [summary, examples] }, topic, most) {
+function update({ children: [summary, branch, examples] }, topic, most) {
+  drawLevel(branch, topic.topics ?? [], most);
   const [, length, documents, share] = summary.children;
   setBar(length, topic.documents / most);
   documents.textContent = number(topic.documents);

@@ -99,6 +99,7 @@ function topicBar(topic) {
     el("span.hint", {}, measure),
     el("span.value", {}, percent(topic.score)),
     bar(topic.score),
+    topic.parents?.length && el("bdi.hint.parents.clip", {}, `in ${topic.parents.join(" › ")}`),
   );
   button.addEventListener("click", () => {
     answer.followed = answer.followed === topic ? null : topic;

@@ -57,6 +57,8 @@ class Compiler:
         root = self._find_root(categories, articles, root_name, min_reach)
         size = self._write_graph(categories)
         self._write_articles(articles, categories, size)
+        if "concepts" in self._tables:
+            self._write_concepts(categories)
         self._report("Weighing words")
         words = self._read_words(articles, categories, root)
         self._report("Weighing phrases")
@@ -116,6 +118,17 @@ class Compiler:
         self._writer.add("children", parents.transposed(parents.size))
         self._writer.add("maintenance", maintenance)
         return parents.size
+
+    def _write_concepts(self, categories: Categories) -> None:
+        """A thesaurus's id and definition of each category."""
+        for column in ("id", "description"):
+            values = [""] * len(categories.names)
+            for batch in self._tables.read("concepts"):
+                found = categories.catalogue.find(batch.strings("category")).tolist()
+                for category, value in zip(found, batch.strings(column), strict=True):
+                    if category >= 0:
+                        values[category] = value
+            self._writer.add(f"concepts.{column}s", Strings.from_list(values))
 
     def _write_articles(self, articles: Articles, categories: Categories, size: int) -> None:
         Names.of(articles.names).save(self._writer, "articles")

@@ -22,6 +22,7 @@ from topicwalk.vectorize.weighed import UNIT, Weighed
 
 _LIKE = 0.2  # A word that is less like a topic is not shown as its evidence.
 _SAME = 0.999
+_TILE = 40  # So many directions stay in the processor's first cache, for one text after another.
 
 
 @inner
@@ -35,12 +36,15 @@ def _add(
     totals: np.ndarray,
 ) -> None:  # fmt: skip
     (wholes, squares), (directions, lengths) = texts, topics
+    for start in range(0, len(lengths), _TILE):
+        end = np.uint64(min(start + _TILE, len(lengths)))
+        for text in range(len(totals)):
+            own, whole = totals[text], wholes[first + text]
+            shrink = np.sqrt(squares[first + text]) / np.float32(UNIT * UNIT)
+            for topic in range(np.uint64(start), end):
+                own[topic] += np.float32(_dot(whole, directions[topic])) * shrink * lengths[topic]
     for text in range(len(totals)):
-        own, whole, square = totals[text], wholes[first + text], squares[first + text]
-        shrink = np.sqrt(square) / np.float32(UNIT * UNIT)
-        for topic in range(len(lengths)):
-            own[topic] += np.float32(_dot(whole, directions[topic])) * shrink * lengths[topic]
-        own[len(lengths)] += square
+        totals[text, len(lengths)] += squares[first + text]
 
 
 @kernel
