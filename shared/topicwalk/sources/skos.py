@@ -74,9 +74,9 @@ class Vocabulary:
         """The live ones by IRI, in the `wanted` language or else English or the commonest one."""
         parents, successors = self._related["parent"], self._related["successor"]
         known = self._concepts.union(parents, *parents.values(), self._related["scheme"])
-        groups = self._group(known)
+        known |= (groups := self._group(known))
         retired = self._retired | (successors.keys() - parents.keys())
-        live = sorted((known | groups) - retired)
+        live = sorted(known - retired)
         if not live:
             raise InputError(
                 f"{files}: zero SKOS concepts. Triples need skos:broader and prefLabel."
@@ -92,7 +92,7 @@ class Vocabulary:
                 labels = [name]
             above = _live(parents.get(iri, ()), retired, successors, parents) - {iri}
             description = " ".join(self._in(language, iri, _NOTES)[:1])
-            concepts[iri] = Concept(name, labels, description, sorted(above & (known | groups)))
+            concepts[iri] = Concept(name, labels, description, sorted(above & known))
         for iri in sorted(retired):
             for successor in _live([iri], retired, successors) & concepts.keys():
                 labels = concepts[successor].labels
