@@ -31,6 +31,7 @@ from topicwalk_services.settings import Settings
 
 _WRITE_BYTES = 4 << 20
 _MAX_PARTS = 10_000
+_LATER_OPTIONS = ("model", "depth", "no_header")
 _TOO_LARGE = "compress the file, split it, or raise TOPICWALK_MAX_UPLOAD_BYTES"
 _NAMES = {
     "application/x-ndjson": "upload.jsonl",
@@ -181,7 +182,11 @@ class _Draft:
         self._job.create(record, inputs)
         if key is None or self._hash is None:
             return self._job
-        asked = record.plan.kind, record.plan.options, record.reading, record.name
+        asked = (
+            record.plan.kind,
+            *map(_as_first_hashed, (record.plan.options, record.reading)),
+            record.name,
+        )
         self._hash.update(msgspec.json.encode(asked))
         if record.learning:
             self._hash.update(msgspec.json.encode(replace(record.learning, most_models=0)))
@@ -213,6 +218,11 @@ def _learning(
     if "model" in values or values.get("method") == "paths":
         raise OptionsError("learning starts from topics, not a model, with the method 'weighted'")
     return Learning(asked.seed, asked.name, asked.label_field, settings.max_models)
+
+
+def _as_first_hashed(values: dict[str, Any]) -> dict[str, Any]:
+    """An option that came later counts only when it is set, so stored keys outlast an upgrade."""
+    return {name: value for name, value in values.items() if value or name not in _LATER_OPTIONS}
 
 
 async def _single(block: bytes) -> AsyncIterator[bytes]:

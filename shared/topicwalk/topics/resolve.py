@@ -181,7 +181,7 @@ def _by_words(pack: Pack, graph: Graph, name: str) -> Meaning:
         if meaning.seeds:
             weight = float(pack.words.row_weights(term.word).sum()) if term.word >= 0 else 0
             parts.append((meaning.seeds, weight or _USUAL_WEIGHT))
-            steps += meaning.steps
+            steps.append(f"word {term.text}")
             words.append(term.word)
     return Meaning(confirmed(pack, joined(graph, parts), words, words), steps)
 
