@@ -21,8 +21,8 @@ class Learned:
     def __init__(self, model: LearnedModel, others: np.ndarray) -> None:
         self._model, self._others = model, others
         self._taught = np.array(model.examples) > 0
-        # Where the pack can say nothing, it takes about as much as one usual learned word gives.
-        self._least = 64 * float(np.median(model.scales)) if len(model.scales) else 0.0
+        # Where the pack can say nothing, it takes a fair part of what one usual learned word gives.
+        self._least = 32 * float(np.median(model.scales)) if len(model.scales) else 0.0
 
     def adjusted(
         self, totals: np.ndarray, strengths: np.ndarray, odds: np.ndarray
@@ -31,7 +31,7 @@ class Learned:
         model = self._model
         words, vectors = learned_parts(totals, model)
         logits = np.float32(model.trust) * strengths + words + vectors + model.biases
-        readable = ((strengths > 0) | (totals[LEARNED_WORDS, :, :-1] > self._least)).any(axis=1)
+        readable = ((strengths > 0) | (np.abs(totals[LEARNED_WORDS, :, :-1]) > self._least)).any(axis=1)
         readable |= totals[weighting.GRAPH, :, -1] > 0
         counts = ((strengths > 0) | (words > 0) | (vectors > 0)) & readable[:, None]
         counts[:, self._others] = False
