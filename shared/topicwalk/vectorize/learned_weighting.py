@@ -31,7 +31,9 @@ class Learned:
         model = self._model
         words, vectors = learned_parts(totals, model)
         logits = np.float32(model.trust) * strengths + words + vectors + model.biases
-        readable = ((strengths > 0) | (np.abs(totals[LEARNED_WORDS, :, :-1]) > self._least)).any(axis=1)
+        readable = ((strengths > 0) | (np.abs(totals[LEARNED_WORDS, :, :-1]) > self._least)).any(
+            axis=1
+        )
         readable |= totals[weighting.GRAPH, :, -1] > 0
         counts = ((strengths > 0) | (words > 0) | (vectors > 0)) & readable[:, None]
         counts[:, self._others] = False
