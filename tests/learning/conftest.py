@@ -11,6 +11,15 @@ WORDS = {
 FILLERS = "new old big today week thing people long first good small next place open".split()  # noqa: SIM905
 
 
+@pytest.fixture(autouse=True)
+def own_models(tmp_path_factory, monkeypatch, topicwalk_home):
+    """Gateways of other tests would offer the models of the shared home."""
+    (topicwalk_home / "packs").mkdir(parents=True, exist_ok=True)
+    home = tmp_path_factory.mktemp("home")
+    (home / "packs").symlink_to(topicwalk_home / "packs")
+    monkeypatch.setenv("TOPICWALK_HOME", str(home))
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """Pairs of a text and its topic. One text in four has nothing but a product name."""

@@ -15,6 +15,6 @@ def test_a_model_stands_in_for_topics(page, gateway, tmp_path):
     page.get_by_role("textbox", name="Text").fill("a quillon")
     page.get_by_role("combobox", name="Topics").select_option(label="desk")
     expect(page.locator("button.topic .name").first).to_have_text("Music")
-    expect(page.locator("#marked mark.colour-0")).to_have_text("quillon")
+    expect(page.locator("#marked mark.colour-0")).to_have_text(["quillon"])
     expect(page.locator("#set-names")).to_have_text("Law, Music, Sports")
     Client(gateway).delete_model("desk")

@@ -38,7 +38,7 @@ def test_the_sample_is_answered_at_once_as_the_server_answers(page):
 def test_own_topics_and_following_one_by_keyboard(page):
     page.goto("/")
     page.get_by_role("textbox", name="Text").fill("The jury heard the violin and the guitar.")
-    for key in ("Tab", "End", "Tab", "Tab", "Tab"):  # Set, last choice; method, pack, new topic.
+    for key in ("Tab", "y", "Tab", "Tab", "Tab"):  # Set, "Your own"; method, pack, new topic.
         page.keyboard.press(key)
     expect(page.get_by_text("Name your topics").first).to_be_visible()
     page.keyboard.type("Law, Music, Sports\n")
