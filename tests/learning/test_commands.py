@@ -68,3 +68,5 @@ def test_a_slip_costs_no_file(run, tmp_path):
         "learn", "--examples", "posts.csv", "--text-field", "post", "-o", "m", code=1
     )
     assert (tmp_path / "posts.csv").read_bytes() == before
+    (tmp_path / "none.csv").write_text("text,label\n")
+    assert "nothing to learn from" in run("learn", "--examples", "none.csv", "-o", "m", code=1)

@@ -121,6 +121,11 @@ def test_with_examples_alone_their_labels_are_the_topics(corpus, shape):
     ).round().tolist() == [1, 0]
 
 
+def test_spellings_of_a_label_are_one_topic():
+    examples = [("a court", "Law"), ("a judge", "law."), ("a jury", "Law"), ("a song", "Music")]
+    assert Classifier().learn(examples=examples).topic_names == ["Law", "Music"]
+
+
 def test_one_example_is_enough_and_other_topics_need_none():
     model = Classifier([*TOPICS, "Queue 7"]).learn(
         examples=[("the quuxinator is jammed", "queue 7")]

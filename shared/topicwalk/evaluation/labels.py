@@ -95,7 +95,8 @@ def labels_in(value: Any, topics: set[str]) -> list[str]:
 
 def label_key(name: str) -> str:
     """What all spellings of a label share."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    key = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    return key.rstrip(".") or key
 
 
 def labels_as_topics(labels: Counter[str]) -> list[str]:

@@ -29,7 +29,7 @@ def check_new(path: Path) -> None:
 def is_sheet(source: Source) -> bool:
     """Its columns are ours, whatever those of the corpus were called."""
     if source.path and source.path.is_file() and source.path.suffix.lower() in ENDINGS:
-        with contextlib.suppress(InputError, StopIteration):
+        with contextlib.suppress(InputError, IndexError, StopIteration):
             return set(_WIDTHS) <= set(next(iter(read_records([source]))).rows[0])
     return False
 
