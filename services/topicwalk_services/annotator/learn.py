@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from topicwalk.documents import ReadOptions, Source, read_documents
-from topicwalk.errors import InputError
+from topicwalk.evaluation.labels import naming_label_field
 from topicwalk.learning.learner import Learner
 from topicwalk.options import Options
 from topicwalk.pack import open_pack
@@ -62,12 +62,10 @@ def _learn(job: Job, record: Record, task: Task, report: Report) -> None:
 def _read(
     learner: Learner, sources: list[Source], reading: ReadOptions, label: str | None, watch: Watch
 ) -> None:
-    try:
+    with naming_label_field():
         for documents in read_documents(sources, replace(reading, keep=(label,) if label else ())):
             learner.add_documents([documents], label)
             watch.look_out()
-    except InputError as error:
-        raise InputError(str(error).replace("for --keep", "for --label-field")) from error
 
 
 def _watched(work: Callable[[], T], watch: Watch) -> T:

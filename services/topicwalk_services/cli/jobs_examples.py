@@ -1,14 +1,13 @@
 """The examples of `jobs submit --kind learn`, which are read here and travel as an option."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from topicwalk.documents import ReadOptions, read_documents
 from topicwalk.documents.inputs import list_sources
 from topicwalk.errors import InputError, LimitError
-from topicwalk.evaluation.labels import as_table
-from topicwalk.learning.sheet import is_sheet
+from topicwalk.evaluation.labels import naming_label_field
+from topicwalk.learning.sheet import example_options
 from topicwalk_services.cli.common import say
 
 _MOST_BYTES = 3 << 20  # As JSON, they must fit among a request's options.
@@ -18,10 +17,8 @@ def read_examples(files: list[Path], reading: ReadOptions, field: str) -> list[d
     examples: list[dict[str, Any]] = []
     size = 0
     for source in list_sources([*map(str, files)]):
-        own = replace(as_table(reading, [source]), keep=(field,))
-        if is_sheet(source):
-            own = ReadOptions(("text",), "id", ("label",))
-        try:
+        own = example_options(source, reading, field)
+        with naming_label_field():
             for documents in read_documents([source], own, note=say):
                 for error in documents.errors.values():
                     raise InputError(f"{source.name}: {error}")
@@ -32,6 +29,4 @@ def read_examples(files: list[Path], reading: ReadOptions, field: str) -> list[d
                         f"--examples takes {_MOST_BYTES >> 20} MiB of text at most: put more in "
                         "the job's input, and name their column with --label-field"
                     )
-        except InputError as error:
-            raise InputError(str(error).replace("for --keep", "for --label-field")) from error
     return examples

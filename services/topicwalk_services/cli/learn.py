@@ -1,14 +1,13 @@
 """`topicwalk learn`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
 
-from topicwalk.errors import InputError, OptionsError
+from topicwalk.errors import OptionsError
 from topicwalk.options import STARTER, Options
 from topicwalk_services.cli import classify
 from topicwalk_services.cli.common import JsonOption, PackOption, progress, say
@@ -106,17 +105,13 @@ def _add_examples(
 ) -> None:
     """Unless they are the only input, examples take from the reading options only the columns."""
     from topicwalk.documents import ReadOptions
-    from topicwalk.evaluation.labels import as_table
-    from topicwalk.learning import sheet as sheets
+    from topicwalk.evaluation.labels import naming_label_field
+    from topicwalk.learning.sheet import example_options
 
     own = reading if shared else ReadOptions(reading.text_fields, reading.id_field)
-    own = replace(as_table(own, [source]), keep=(field,))
-    if sheets.is_sheet(source):
-        own, field = ReadOptions(("text",), "id", ("label",)), "label"
-    try:
-        _add(learner, [source], own, field)
-    except InputError as error:
-        raise InputError(str(error).replace("for --keep", "for --label-field")) from error
+    own = example_options(source, own, field)
+    with naming_label_field():
+        _add(learner, [source], own, own.keep[0])
 
 
 def _add(

@@ -17,6 +17,7 @@ from topicwalk.evaluation.evaluator import Evaluation, Evaluator
 from topicwalk.evaluation.labels import (
     BETWEEN,
     LABEL,
+    MOST_SPELLINGS,
     labels_as_topics,
     match_labels,
     read_labelled,
@@ -24,8 +25,6 @@ from topicwalk.evaluation.labels import (
 from topicwalk.evaluation.scoring import Skipped, scored_parts, topic_names
 from topicwalk.options import MAX_TOPICS, Options
 from topicwalk.pipeline import Pipeline
-
-_MOST_SPELLINGS = 10 * MAX_TOPICS
 
 
 def evaluate(
@@ -75,7 +74,7 @@ def _store(
     for documents in batches:
         labels = documents.kept[LABEL]
         counts.update(label for cell in labels if cell for label in cell.split(BETWEEN))
-        if len(counts) > _MOST_SPELLINGS:
+        if len(counts) > MOST_SPELLINGS:
             raise LimitError(f"more than {MAX_TOPICS:,} different labels: check --label-field")
         if not all(labels):
             documents = _labelled_only(documents, skipped)

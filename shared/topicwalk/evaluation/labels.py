@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
@@ -14,6 +15,7 @@ from topicwalk.documents.columns import is_number, listing
 from topicwalk.documents.inputs import Inputs
 from topicwalk.documents.reader import Note
 from topicwalk.errors import InputError, TopicError
+from topicwalk.options import MAX_TOPICS
 from topicwalk.pipeline import Pipeline
 from topicwalk.results import PATH_SEPARATOR
 from topicwalk.topics.nesting import path_of
@@ -21,6 +23,7 @@ from topicwalk.topics.tree import Tree
 
 LABEL = "label"
 BETWEEN = "\t"  # No label has one.
+MOST_SPELLINGS = 10 * MAX_TOPICS
 _SEPARATOR = re.compile("[;|]")
 # A list as pandas writes it into a cell, or addresses as Annif does.
 _ITEM = re.compile(r"""'([^']+)'|"([^"]+)"|<(\w+:[^<> ]+)>""")
@@ -38,6 +41,15 @@ def as_table(reading: ReadOptions, sources: list[Source]) -> ReadOptions:
     return reading
 
 
+@contextmanager
+def naming_label_field() -> Iterator[None]:
+    """Labels are read as a kept column, but a message must name the option that was given."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error).replace("for --keep", "for --label-field")) from error
+
+
 def read_labelled(
     inputs: Inputs, reading: ReadOptions, field: str | None, pipeline: Pipeline, note: Note | None
 ) -> Iterator[Documents]:
@@ -53,13 +65,11 @@ def read_labelled(
         max_documents=pipeline.batch_documents,
         note=note,
     )
-    try:
+    with naming_label_field():
         for documents, _ in batches:
             values = documents.kept[field] if field else [None] * len(documents)
             labels = [_cell(value, topics, documents, row) for row, value in enumerate(values)]
             yield replace(documents, kept={LABEL: labels})
-    except InputError as error:
-        raise InputError(str(error).replace("for --keep", "for --label-field")) from error
 
 
 def _cell(value: Any, topics: set[str], documents: Documents, row: int) -> str:
@@ -106,8 +116,13 @@ def labels_as_topics(labels: Counter[str]) -> list[str]:
             f"the labels are codes ({listing(sorted(labels)[:_SHOWN])}), which name no subject. "
             "Use --label-field for a column of names, or --topics for a file that defines each code"
         )
+    return distinct_labels(label for label, _ in labels.most_common())
+
+
+def distinct_labels(labels: Iterable[str]) -> list[str]:
+    """Each label once, in the spelling that comes first."""
     spellings: dict[str, str] = {}
-    for label, _ in labels.most_common():
+    for label in labels:
         spellings.setdefault(label_key(label), label)
     return [spellings[key] for key in sorted(spellings)]
 

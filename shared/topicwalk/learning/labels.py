@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from topicwalk.errors import TopicError
-from topicwalk.evaluation.labels import label_key
+from topicwalk.evaluation.labels import distinct_labels, label_key
 from topicwalk.options import Options
 from topicwalk.pack import Pack
 from topicwalk.pipeline import Pipeline
@@ -14,10 +14,8 @@ def with_labels(options: Options, labels: Counter[str]) -> Options:
     """With no topics given, the labels are the topics, each in its commonest spelling."""
     if options.topics is not None or options.topic or not labels:
         return options
-    spellings: dict[str, str] = {}
-    for label, _ in sorted(labels.items(), key=lambda item: (-item[1], item[0])):
-        spellings.setdefault(label_key(label), label)
-    return replace(options, topic=[spellings[key] for key in sorted(spellings)])
+    ranked = sorted(labels, key=lambda label: (-labels[label], label))
+    return replace(options, topic=distinct_labels(ranked))
 
 
 def unnamed_among(options: Options, labels: Counter[str], pack: Pack) -> list[str]:

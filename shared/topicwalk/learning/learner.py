@@ -9,7 +9,7 @@ import numpy as np
 
 from topicwalk.batch import Documents
 from topicwalk.errors import InputError, LimitError, OptionsError
-from topicwalk.evaluation.labels import label_key, labels_in, match_labels
+from topicwalk.evaluation.labels import MOST_SPELLINGS, label_key, labels_in, match_labels
 from topicwalk.learning import features as scaling
 from topicwalk.learning.features import Features, read_features
 from topicwalk.learning.labels import unnamed_among, with_labels
@@ -27,7 +27,6 @@ MOST_TEXTS, MOST_EXAMPLES = (30_000, 20 << 20), (200_000, 32 << 20)
 MOST_WORDS = 150_000
 # With many topics there are fewer of both, so that no table has more cells than this.
 _MOST_CELLS = 8 << 20
-_MOST_SPELLINGS = 10 * MAX_TOPICS
 
 
 class Material(NamedTuple):
@@ -74,7 +73,7 @@ class Learner:
             self._texts.add(name, text)
             return
         self._examples.add(name, text, labels)
-        if len(self._examples.labels) > _MOST_SPELLINGS:
+        if len(self._examples.labels) > MOST_SPELLINGS:
             raise LimitError(f"more than {MAX_TOPICS:,} different labels: check the label field")
 
     def add_documents(self, batches: Iterable[Documents], label_field: str | None = None) -> None:

@@ -1,10 +1,12 @@
 """The sheet of texts whose labels would help most. Filled in, it is a file of examples."""
 
 import contextlib
+from dataclasses import replace
 from pathlib import Path
 
-from topicwalk.documents import Source, read_records
+from topicwalk.documents import ReadOptions, Source, read_records
 from topicwalk.errors import InputError, OptionsError
+from topicwalk.evaluation.labels import as_table
 from topicwalk.evaluation.sheet import ENDINGS, write_csv
 from topicwalk.extras import require
 from topicwalk.files.drafts import drafting
@@ -26,7 +28,14 @@ def check_new(path: Path) -> None:
     check_target(path)
 
 
-def is_sheet(source: Source) -> bool:
+def example_options(source: Source, reading: ReadOptions, field: str) -> ReadOptions:
+    """How to read a file of examples. The one column that is kept has their labels."""
+    if _is_sheet(source):
+        return ReadOptions(("text",), "id", ("label",))
+    return replace(as_table(reading, [source]), keep=(field,))
+
+
+def _is_sheet(source: Source) -> bool:
     """Its columns are ours, whatever those of the corpus were called."""
     if source.path and source.path.is_file() and source.path.suffix.lower() in ENDINGS:
         with contextlib.suppress(InputError, IndexError, StopIteration):
