@@ -19,6 +19,7 @@ from topicwalk.errors import InputError, OptionsError, ServiceError, TopicwalkEr
 from topicwalk.files.drafts import write_whole
 from topicwalk.home import is_model_name
 from topicwalk.model_files import TOPIC_MODELS
+from topicwalk.options import STARTER
 from topicwalk.results import Result
 from topicwalk.strings import Strings
 
@@ -291,7 +292,8 @@ def _plain(options: dict[str, Any]) -> dict[str, Any]:
     if isinstance(options.get("topics"), str | os.PathLike):
         from topicwalk.topics.files import topics_option
 
-        return {**options, "topics": topics_option(options["topics"])}
+        pack = options.get("pack", STARTER)
+        return {**options, "topics": topics_option(options["topics"], pack)}
     return options
 
 

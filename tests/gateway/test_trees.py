@@ -1,5 +1,6 @@
 """A taxonomy over HTTP."""
 
+from support.packs import make_pack
 from topicwalk import Classifier
 
 TEXTS = ["He sank a birdie putt.", "A forehand at Wimbledon", "The jury acquitted her."]
@@ -26,3 +27,13 @@ def test_a_job_with_a_sheet(gateway, tmp_path):
     assert {(each["id"], each["documents"]) for each in sports["topics"]} == {("2", 1), ("3", 1)}
     table = gateway.request("GET", f"{address}/results?format=csv", None, None)[2].decode()
     assert "error,topic_id_1,parents_1" in table and ",2,Sports," in table
+
+
+def test_the_client_reads_a_thesaurus_in_the_packs_language(gateway, tmp_path):
+    pack = make_pack(tmp_path, language="de", categories=[("Recht", "Alles")])
+    (terms := tmp_path / "terms.ttl").write_text(
+        "@prefix s: <http://www.w3.org/2004/02/skos/core#> .\n"
+        '<urn:1> a s:Concept; s:prefLabel "Law"@en, "Recht"@de .'
+    )
+    row = gateway.client().classify("Das Recht", pack=pack.name, topics=terms)
+    assert row.topics[0].name == "Recht"

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from support.packs import make_pack
 from topicwalk import Classifier
 from topicwalk.documents import ReadOptions, read_documents
 from topicwalk.results import to_lines
@@ -70,3 +71,25 @@ def test_a_slip_costs_no_file(run, tmp_path):
     assert (tmp_path / "posts.csv").read_bytes() == before
     (tmp_path / "none.csv").write_text("text,label\n")
     assert "nothing to learn from" in run("learn", "--examples", "none.csv", "-o", "m", code=1)
+
+
+def test_a_thesaurus_is_read_in_the_packs_language(run, tmp_path):
+    pack = make_pack(tmp_path, language="de", categories=[("Essen", "Alles"), ("Recht", "Alles")])
+    (tmp_path / "terms.ttl").write_text(
+        "@prefix s: <http://www.w3.org/2004/02/skos/core#> .\n"
+        '<urn:1> a s:Concept; s:prefLabel "Food"@en, "Essen"@de .\n'
+        '<urn:2> a s:Concept; s:prefLabel "Law"@en, "Recht"@de .\n'
+    )
+    (tmp_path / "posts.txt").write_text("Gutes Essen\nRecht und Ordnung\n")
+    run(
+        "learn",
+        "posts.txt",
+        "--lines",
+        "--pack",
+        pack.name,
+        "--topics",
+        "terms.ttl",
+        "-o",
+        "deutsch",
+    )
+    assert Classifier(model="deutsch").topic_names == ["Essen", "Recht"]

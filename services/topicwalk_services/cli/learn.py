@@ -81,7 +81,7 @@ def learn(
     )
     if write_sheet and not (inputs or examples):
         raise OptionsError("--write-sheet picks from unlabelled texts: give a file of them")
-    learner = Learner(Options(pack, topics_option(topics), topic or []), seed=seed)
+    learner = Learner(Options(pack, topics_option(topics, pack), topic or []), seed=seed)
     with progress() as bars:
         bars.add_task("Learning", total=None)
         for source in sources_of(examples, None) if examples else ():
