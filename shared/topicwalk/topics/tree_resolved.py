@@ -12,12 +12,14 @@ from topicwalk.topics.resolve import Meaning, as_category
 from topicwalk.topics.resolved import ResolvedTopic, by_id, meaning_of
 from topicwalk.topics.subjects import first_subject, nearest
 from topicwalk.topics.tree_places import lie_below, readings
+from topicwalk.topics.vocabulary import directions
 from topicwalk.topics.wording import Wording
 
 # Fitted by `python -m recipe.fit trees`.
 NAMESAKE_LIKENESS = 0.62  # A category that is less like the topic is another sense of its name.
 
 _LEAST_TRUST = 0.05  # In the categories of a name that mostly means something else.
+_OF_THE_NAME, _LEAST_LIKENESS = 0.95, 0.35
 _MOST_SUBJECTS = 2
 
 
@@ -44,6 +46,7 @@ def resolve_tree(
             above = {c for up in chosen.tree.ancestors[at] for c in topics[up].include.whole}
             found = _in_place(definition, wording, above, pack, graph)
             include.add(found)
+        include.steps[:0] = definition.translation_steps()
         topics[at] = ResolvedTopic(
             definition.name,
             include,
@@ -67,7 +70,7 @@ def _in_place(
     direction, trust = wording.direction, max(1 - 2 * wording.doubt, _LEAST_TRUST)
     found = [
         m
-        for name in readings(definition.name)
+        for name in readings(definition.english_name)
         if (m := _namesake(name, definition.optional, direction, pack, graph))
     ]
     for each in found:
@@ -88,9 +91,12 @@ def _namesake(
     if not (meaning := as_category(pack, graph, name, inherited)):
         return None
     first, subjects = first_subject(pack), pack.vectors.subjects
+    (alone,) = directions(pack, [name])
     for category in list(meaning.seeds):
-        judged = 0 <= category - first < len(subjects) and direction.any()
-        if judged and subjects[category - first] @ direction < NAMESAKE_LIKENESS:
-            del meaning.seeds[category]
+        if 0 <= category - first < len(subjects) and direction.any():
+            # "Sport" alone is not very like all sports, so its place need not be either.
+            likeness, by_name = subjects[category - first] @ np.array([direction, alone]).T
+            if likeness < min(NAMESAKE_LIKENESS, max(_OF_THE_NAME * by_name, _LEAST_LIKENESS)):
+                del meaning.seeds[category]
     meaning.whole &= meaning.seeds.keys()
     return meaning if meaning.seeds else None
