@@ -36,6 +36,7 @@ def main() -> None:
         "accuracy": data,
         "learning": data,
         "taxonomy": [*data, "--sources", given.data.parent / "sources"],
+        "languages": data,
         "linking": data,
         "real_graph": data,
     }

@@ -1,7 +1,7 @@
 """Refits the constants of one stage on every second row of the labelled sets.
 
 The stages, in the order in which they build on each other: words and vectors (of the recipe, whose
-tables are made anew for each trial), scores, relevance, calibration, learning, trees.
+tables are made anew for each trial), scores, relevance, calibration, learning, trees, glossaries.
 """
 
 import argparse
@@ -40,7 +40,9 @@ def _of_tables(stage: str, sets: list[Labelled], cache: Path, work: Path) -> Cal
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m recipe.fit", description=__doc__)
-    parser.add_argument("stage", choices=["words", "vectors", *_OBJECTIVES, "learning", "trees"])
+    parser.add_argument(
+        "stage", choices=["words", "vectors", *_OBJECTIVES, "learning", "trees", "glossaries"]
+    )
     parser.add_argument("--data", type=Path, required=True, help="as for the benchmarks")
     parser.add_argument("--cache", type=Path, default=CACHE, help="the recipe's")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="fit these constants alone")
@@ -57,6 +59,10 @@ def main() -> None:
             objective = objectives.learning(sets[:-1], sets[-2])
         elif given.stage == "trees":
             objective = Trees(given.data)
+        elif given.stage == "glossaries":
+            from recipe.fit.glossaries import Glossaries
+
+            objective = Glossaries(given.data, given.cache, Path(work))
         else:
             objective = _of_tables(given.stage, sets, given.cache, Path(work))
         print(f"at the end: {search(constants, objective, given.rounds):.4f}")

@@ -41,7 +41,7 @@ class Constant(NamedTuple):
 
 def constants_of(stage: str) -> Iterator[Constant]:
     block = re.compile(rf"^#.*by `python -m recipe\.fit {stage}`.*\n((?:.+\n)+)", re.MULTILINE)
-    for path in sorted([*ROOT.glob("recipe/*.py"), *ROOT.glob("shared/topicwalk/**/*.py")]):
+    for path in sorted([*ROOT.glob("recipe/**/*.py"), *ROOT.glob("shared/topicwalk/**/*.py")]):
         for lines in block.findall(path.read_text(encoding="utf-8")):
             for name, least in re.findall(r"(?m)^(\w+) = (?:.*At least (\S+)\.)?", lines):
                 yield Constant(path, name, float(least or "-inf"))

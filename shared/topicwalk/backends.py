@@ -10,7 +10,7 @@ from topicwalk.strings import Strings
 
 
 class Annotator(Protocol):
-    """Made from the pack, the topics' keywords, and whether ordinary words are wanted too."""
+    """Made from the pack, the topics' keywords, and the options."""
 
     def annotate(self, texts: Strings) -> Mentions: ...
 

@@ -52,8 +52,8 @@ class Documents:
 class Occurrences(NamedTuple):
     """The mentions of one kind of node.
 
-    `nodes` has a row for each document, and for articles the weight of each mention. `spans` holds
-    each mention's start and end in code points, or has no rows when nothing later needs them.
+    `nodes` has a row for each document, and unless all are 1, the weight of each mention. `spans`
+    holds each one's start and end in code points, or has no rows when nothing later needs them.
     """
 
     nodes: Csr
@@ -68,11 +68,15 @@ class Occurrences(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Mentions:
-    """What the annotator found. `errors` are documents that it could not take."""
+    """What the annotator found. `errors` are documents that it could not take.
+
+    `languages` has each document's place in `language_codes.CODES`.
+    """
 
     articles: Occurrences
     words: Occurrences
     keywords: Occurrences
+    languages: np.ndarray
     names: list[str] = field(default_factory=list)
     errors: dict[int, str] = field(default_factory=dict)
 
@@ -82,9 +86,12 @@ class Mentions:
     def __getitem__(self, kind: Kind) -> Occurrences:
         return getattr(self, kind)
 
+    def kinds(self) -> tuple[Occurrences, Occurrences, Occurrences]:
+        return self.articles, self.words, self.keywords
+
     def changed(self, change: Callable[[Occurrences], Occurrences]) -> Mentions:
         found = change(self.articles), change(self.words), change(self.keywords)
-        return Mentions(*found, self.names, self.errors)
+        return Mentions(*found, self.languages, self.names, self.errors)
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,6 +47,7 @@ class Classifier:
         vectorizer: VectorizerName = "pack",
         model: str | Path | LearnedModel | None = None,
         depth: int | None = None,
+        language: str | None = None,
     ) -> None:
         self._parameters = {name: value for name, value in locals().items() if name != "self"}
         opened = open_pack(pack) if isinstance(pack, Path) else None

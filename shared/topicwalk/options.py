@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from topicwalk.errors import OptionsError
+from topicwalk.language_codes import checked_code
 
 Method = Literal["weighted", "paths"]
 AnnotatorName = Literal["pack", "spotlight"]
@@ -24,6 +25,7 @@ class Options:
     `topics` is the name of a set or the contents of a topics file, never a path. `topic` adds
     names one by one. With neither, the topics are the set `default`. `model` names a learned
     model, which brings its own. `depth` cuts a tree of topics below that level; 0 keeps it whole.
+    `language` is that of all texts. Without it, each text's own is told.
     """
 
     pack: str = STARTER
@@ -40,6 +42,7 @@ class Options:
     vectorizer: VectorizerName = "pack"
     model: str | None = None
     depth: int | None = None
+    language: str | None = None
 
     def __post_init__(self) -> None:
         self._check_choice("method", Method)
@@ -52,6 +55,8 @@ class Options:
         self._check_range("categories", 0, MAX_CATEGORIES)
         if self.depth is not None:
             self._check_range("depth", 0, MAX_LEVELS)
+        if self.language is not None:
+            object.__setattr__(self, "language", checked_code(self.language))
         if self.method == "weighted" and self.levels != 1:
             raise OptionsError("levels belongs to the method 'paths': choose that, or leave it out")
         if self.model is not None and (self.topics is not None or self.topic):

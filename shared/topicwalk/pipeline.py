@@ -126,10 +126,7 @@ class Pipeline:
 
     @cached_property
     def _annotator(self) -> Annotator:
-        words = self.options.method == "weighted"
-        return back_end("annotator", self.options.annotator)(
-            self.pack, self.keywords.lexicon, words
-        )
+        return back_end("annotator", self.options.annotator)(self.pack, self.keywords, self.options)
 
     @cached_property
     def _extractor(self) -> Extractor:

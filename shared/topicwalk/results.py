@@ -54,6 +54,8 @@ class Category(msgspec.Struct, gc=False):
 
 
 class Result(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):
+    """`language` is None if it could not be told, and unset in a row from before there was one."""
+
     id: str
     status: Status
     topics: list[Topic]
@@ -61,6 +63,7 @@ class Result(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True, gc=Fal
     categories: list[Category] | None = None
     entities: list[Entity] | None = None
     kept: dict[str, object] | None = None
+    language: str | msgspec.UnsetType | None = msgspec.UNSET
 
 
 _ENCODER = msgspec.json.Encoder()

@@ -147,10 +147,10 @@ def test_the_inherited_vocabulary_never_hides_the_packs_own_terms(tmp_path):
     expected = {
         "zorbamol quimblex zorbamol": ["Drugs"],
         "she tuned her guitar": ["Music"],
-        "wir wollen unsere guitar nicht verkaufen": [],
-        "私は東京に行きました": ["Places"],
+        "hatutaki kuuza guitar yetu kabisa": [],
+        "東京": ["Places"],
         "": [],
-        "wir wollen flurbing nicht guitar verkaufen": ["Drugs"],
+        "hatutaki kuuza flurbing guitar yetu": ["Drugs"],
     }
     results = Classifier("wiki", pack=pack.name).pipe(list(expected))
     assert [[topic.name for topic in result.topics] for result in results] == [*expected.values()]

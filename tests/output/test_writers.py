@@ -26,9 +26,17 @@ RESULTS = [
         categories=[Category("Courts", 0.5)],
         entities=[Entity(0, 5, "court", "Court")],
         kept={"site": "@a,\n b", "status": "new"},
+        language="en",
     ),
-    Result("=1+1", "no_evidence", [], kept={"site": "'=x", "status": "-5"}),
-    Result("-3", "error", [], "line 3: no field 'text'", kept={"site": "<r>&</r> ", "status": "a"}),
+    Result("=1+1", "no_evidence", [], kept={"site": "'=x", "status": "-5"}, language=None),
+    Result(
+        "-3",
+        "error",
+        [],
+        "line 3: no field 'text'",
+        kept={"site": "<r>&</r> ", "status": "a"},
+        language=None,
+    ),
 ]
 
 
@@ -56,7 +64,7 @@ def test_the_columns_of_a_table():
     layout = Layout.of(Options(method="paths", top=0), 2, KEEP)
     assert written("csv", [], layout).decode().strip().split(",") == [
         *("id", "site", "input_status", "status"),
-        *("topic_1", "score_1", "paths_1", "topic_2", "score_2", "paths_2", "error"),
+        *("topic_1", "score_1", "paths_1", "topic_2", "score_2", "paths_2", "error", "language"),
     ]
 
 

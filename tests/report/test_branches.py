@@ -19,7 +19,7 @@ LAYOUT = Layout.of(Options(top=1), 9, tree=True)
 
 
 def test_new_columns_come_last():
-    assert LAYOUT.columns == [*Layout.of(Options(top=1), 9).columns, "topic_id_1", "parents_1"]
+    assert LAYOUT.columns[-4:] == ["error", "topic_id_1", "parents_1", "language"]
 
 
 @pytest.mark.parametrize("format", FORMATS)

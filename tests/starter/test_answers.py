@@ -54,12 +54,9 @@ def test_length_alone_makes_no_topic_relevant(classifier):
         "lorem ipsum",
         "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor.",
         "asdf qwer zxcv hjkl",
-        "Le gouvernement a annoncé une nouvelle réforme des retraites pour les salariés.",
-        "Die Regierung hat heute ein neues Gesetz beschlossen, das die Mieten begrenzt.",
-        "El equipo ganó el partido con dos goles en la segunda parte.",
     ],
 )
-def test_meaningless_or_foreign_text_has_no_evidence(classifier, text):
+def test_meaningless_text_has_no_evidence(classifier, text):
     assert classifier.classify(text).status == "no_evidence"
 
 

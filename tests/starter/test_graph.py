@@ -50,4 +50,4 @@ def test_the_tables_were_made_from_this_graph():
 
 
 def test_the_tables_are_small_enough_to_ship():
-    assert sum(path.stat().st_size for path in TABLES.iterdir()) <= 25_000_000
+    assert sum(path.stat().st_size for path in TABLES.parent.glob("*/*.*")) <= 80_000_000

@@ -136,7 +136,7 @@ def test_an_unknown_word_matches_itself_and_its_forms(name, text):
 def test_small_words_of_a_name_are_no_evidence():
     classifier = Classifier(["IT", "Food and drink", "why_change_password", "Formula 1"])
     assert not classifier.transform(
-        ["it is the 1 and why", "Die Formula gefällt unseren Kunden nicht mehr"]
+        ["it is the 1 and why", "Wateja wetu hawapendi Formula hiyo tena"]
     ).any()
 
 

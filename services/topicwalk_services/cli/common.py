@@ -22,6 +22,10 @@ _BACK_ENDS = "Back ends"
 PackOption = Annotated[
     str, typer.Option(metavar="NAME", envvar="TOPICWALK_PACK", help="The pack to use.")
 ]
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", help="The language of all texts. By default, each one's is told."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -85,6 +89,7 @@ def _classification(
     depth: Annotated[
         int | None, _option("Cut a tree of topics below level N; 0 keeps it whole.", metavar="N")
     ] = None,
+    language: LanguageOption = None,
     method: Annotated[Method, _option("paths counts shortest paths, as published.")] = "weighted",
     levels: Annotated[
         int, _option("With paths: credit the last T categories of a path.", metavar="T")

@@ -10,7 +10,7 @@ import typer
 from topicwalk.errors import OptionsError
 from topicwalk.options import STARTER, Options
 from topicwalk_services.cli import classify
-from topicwalk_services.cli.common import JsonOption, PackOption, progress, say
+from topicwalk_services.cli.common import JsonOption, LanguageOption, PackOption, progress, say
 
 if TYPE_CHECKING:
     from topicwalk.documents import ReadOptions, Source
@@ -41,6 +41,7 @@ def learn(
         list[str] | None, typer.Option(metavar="NAME", help="A topic. Repeat it for more.")
     ] = None,
     pack: PackOption = STARTER,
+    language: LanguageOption = None,
     seed: classify.SeedOption = 0,
     write_sheet: Annotated[
         Path | None,
@@ -81,7 +82,9 @@ def learn(
     )
     if write_sheet and not (inputs or examples):
         raise OptionsError("--write-sheet picks from unlabelled texts: give a file of them")
-    learner = Learner(Options(pack, topics_option(topics, pack), topic or []), seed=seed)
+    learner = Learner(
+        Options(pack, topics_option(topics, pack), topic or [], language=language), seed=seed
+    )
     with progress() as bars:
         bars.add_task("Learning", total=None)
         for source in sources_of(examples, None) if examples else ():

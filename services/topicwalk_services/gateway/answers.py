@@ -17,7 +17,6 @@ from topicwalk.pipeline import Pipeline
 from topicwalk.topics.search import search_categories
 from topicwalk.topics.sets import SETS, TAXONOMIES
 from topicwalk.topics.thesauri import is_taxonomy
-from topicwalk.topics.vocabulary import is_english
 from topicwalk_services.gateway import bodies
 from topicwalk_services.gateway.engines import Engine
 from topicwalk_services.gateway.models import Reading, TopicsQuery
@@ -138,7 +137,7 @@ def _names(pack: Pack, topic_set: str) -> list[str]:
     try:
         pipeline = Pipeline(Options(topics=topic_set), pack)
         if tree := pipeline.tree:
-            return tree.names[: tree.width(1)] if is_english(pack) or topic_set == "wiki" else []
+            return tree.names[: tree.width(1)] if pack.has_english or topic_set == "wiki" else []
         return [topic.name for topic in pipeline.topics]
     except TopicError:
         return []

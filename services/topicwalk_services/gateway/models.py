@@ -186,6 +186,7 @@ class Summary(BaseModel):
     state: JobState
     counts: Counts
     topics: list[TopicSummary]
+    languages: dict[str, int] = Field(description="The rows in each language, the most first.")
     report: dict[str, Any] = Field(default={}, description="What the job learned, once it has.")
 
 

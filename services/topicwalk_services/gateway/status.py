@@ -1,5 +1,6 @@
 """A job as clients see it."""
 
+from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
@@ -87,7 +88,11 @@ def job_summary(coordinator: Coordinator, job: Job) -> Summary:
     record, progress, ending = coordinator.look(job)
     topics = [TopicSummary.model_validate(topic) for topic in summarize(progress.tally.topics)]
     summary = Summary(
-        id=job.id, state=_state(progress, ending), counts=_counts(progress), topics=topics
+        id=job.id,
+        state=_state(progress, ending),
+        counts=_counts(progress),
+        topics=topics,
+        languages=dict(Counter(progress.tally.languages).most_common()),
     )
     if record.learning and (report := learning.report_of(job)):
         summary.report = report

@@ -13,6 +13,7 @@ class Tally(msgspec.Struct, frozen=True):
     statuses: dict[str, int] = {}
     unknown: dict[str, int] = {}
     topics: Totals = {}
+    languages: dict[str, int] = {}
 
     @property
     def done(self) -> int:
@@ -23,4 +24,5 @@ class Tally(msgspec.Struct, frozen=True):
             dict(Counter(self.statuses) + Counter(later.statuses)),
             dict(Counter(self.unknown) + Counter(later.unknown)),
             add_totals(self.topics, later.topics),
+            dict(Counter(self.languages) + Counter(later.languages)),
         )

@@ -91,6 +91,7 @@ class Work:
         return self._piece[1]
 
     def save(self, rows: Sequence[Any], unknown: dict[str, int], topics: Totals) -> None:
-        tally = Tally(dict(Counter([row.status for row in rows])), unknown, topics)
+        languages = Counter(filter(None, [getattr(row, "language", None) for row in rows]))
+        tally = Tally(dict(Counter([row.status for row in rows])), unknown, topics, dict(languages))
         self.job.save_rows(self.task.origin, self.task.piece, self._piece[0], tally, to_lines(rows))
         self.saved = len(rows)

@@ -1,24 +1,30 @@
 """The annotator that needs only the pack."""
 
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from topicwalk.annotate.compounds import Splitter
 from topicwalk.annotate.linking import Linker, Links
 from topicwalk.annotate.memory import new_memory
-from topicwalk.annotate.scan import Output, Search, scan
-from topicwalk.annotate.spans import merged
+from topicwalk.annotate.scan import MOSTLY_UNKNOWN, NOT_PLAINLY_ENGLISH, Output, Search, scan
 from topicwalk.batch import Mentions, Occurrences
-from topicwalk.csr import Csr, offsets_of
+from topicwalk.csr import Csr
+from topicwalk.language_codes import CODES, IN_ENGLISH, UNTOLD
+from topicwalk.languages.profiles import open_profiles
+from topicwalk.options import Options
 from topicwalk.pack import Pack
+from topicwalk.pack.pack import WHOLE_LANGUAGE_WORDS
 from topicwalk.strings import Strings
-from topicwalk.text.lexicon import Lexicon
 from topicwalk.text.occurrences import Found
 from topicwalk.text.tokens import Tokens
+from topicwalk.topics.keywords import Keywords
 
-# A smaller vocabulary cannot tell a foreign text from one on a subject that it lacks.
-WHOLE_LANGUAGE_WORDS = 30_000
+if TYPE_CHECKING:
+    from topicwalk.annotate.multilingual import MultilingualReader
+
 # Among so many phrases, a foreign or meaningless text finds some by chance.
 ENCYCLOPEDIA_PHRASES = 200_000
 
@@ -26,14 +32,15 @@ ENCYCLOPEDIA_PHRASES = 200_000
 class PackAnnotator:
     """Another annotator gets its words and keywords from this one, with `articles` off."""
 
-    def __init__(self, pack: Pack, keywords: Lexicon, words: bool, articles: bool = True) -> None:
+    def __init__(
+        self, pack: Pack, keywords: Keywords, options: Options, articles: bool = True
+    ) -> None:
         self._pack, self._keywords = pack, keywords
-        own_language = words and pack.words.size >= WHOLE_LANGUAGE_WORDS
-        self._search = Search(articles, words, own_language)
-        inherits = len(pack.graph.inherited) > 0
-        self._has_jargon = (
-            own_language and inherits and pack.manifest.phrases < ENCYCLOPEDIA_PHRASES
-        )
+        self._language = CODES.index(options.language)
+        self._search = Search(articles, words := options.method == "weighted")
+        self._refuses_unknown = words and pack.words.size >= WHOLE_LANGUAGE_WORDS
+        self._has_jargon = pack.inherits and pack.manifest.phrases < ENCYCLOPEDIA_PHRASES
+        self._english = open_profiles().english
         self._tables = (
             pack.candidates,
             pack.chances,
@@ -44,37 +51,42 @@ class PackAnnotator:
         )
 
     def annotate(self, texts: Strings) -> Mentions:
-        mentions = self._scan(texts, self._search)
-        if not self._has_jargon:
+        mentions, doubts = self._scan(texts)
+        if self._language <= IN_ENGLISH and not doubts.any():
             return mentions
-        counts = mentions.articles.nodes.lengths() + mentions.words.nodes.lengths()
-        if not len(blank := np.flatnonzero(counts == 0)):
-            return mentions
-        articles, words = self._jargon(texts, blank)
-        return replace(
-            mentions,
-            articles=merged(mentions.articles, articles),
-            words=merged(mentions.words, words),
-        )
+        unknown = (doubts & MOSTLY_UNKNOWN != 0) & self._refuses_unknown
+        rows = np.flatnonzero(doubts & NOT_PLAINLY_ENGLISH)
+        if self._language > IN_ENGLISH:
+            mentions, translated, _ = self._multilingual.read_as(self._language, texts, mentions)
+            unknown &= ~translated
+        elif self._language == UNTOLD and len(rows):
+            mentions, translated, refused = self._multilingual.read(texts, mentions, rows)
+            mentions.languages[unknown & (mentions.languages == IN_ENGLISH)] = UNTOLD
+            unknown = unknown & ~translated | refused & self._pack.translates
+        return self._without(mentions, unknown) if unknown.any() else mentions
 
-    def _jargon(self, texts: Strings, rows: np.ndarray) -> list[Occurrences]:
-        """The pack's own articles and words in some texts.
+    @cached_property
+    def _multilingual(self) -> "MultilingualReader":
+        from topicwalk.annotate.multilingual import MultilingualReader
+
+        return MultilingualReader(self._pack, self._keywords, self._search.words)
+
+    def _without(self, mentions: Mentions, texts: np.ndarray) -> Mentions:
+        """Some texts lose their words and articles.
 
         To the starter's vocabulary, a text in a thesaurus's terms looks foreign. That is a reason
         to leave out the inherited words, but not what the pack was made to find.
         """
-        pack = self._pack
-        found = self._scan(texts.take(rows), self._search._replace(own_language=False))
-        categories = pack.words.take(found.words.nodes.targets)
-        own = categories.where(categories.targets < len(pack.categories)).lengths() > 0
-        spread = []
-        for nodes, spans in (found.articles, found.words.where(own)):
-            lengths = np.zeros(len(texts), np.int64)
-            lengths[rows] = nodes.lengths()
-            spread.append(Occurrences(nodes._replace(offsets=offsets_of(lengths)), spans))
-        return spread
+        pack, (articles, words, _) = self._pack, mentions.kinds()
+        kept = ~texts.repeat(words.nodes.lengths())
+        if self._has_jargon:
+            categories = pack.words.take(words.nodes.targets[~kept])
+            kept[~kept] = categories.where(categories.targets < len(pack.categories)).lengths() > 0
+        else:
+            articles = articles.where(~texts.repeat(articles.nodes.lengths()))
+        return replace(mentions, articles=articles, words=words.where(kept))
 
-    def _scan(self, texts: Strings, search: Search, keyword_room: int = 0) -> Mentions:
+    def _scan(self, texts: Strings, keyword_room: int = 0) -> tuple[Mentions, np.ndarray]:
         pack, tokens = self._pack, Tokens.room_for(texts)
         room = len(texts.data) + len(texts)
         out = Output(
@@ -82,17 +94,21 @@ class PackAnnotator:
             np.empty(room, np.float32),
             Found.room_for(texts, room),
             Found.room_for(texts, keyword_room or room),
+            np.empty(len(texts), np.uint8),
         )
         linker, links = Linker(*self._tables, new_memory()), Links.room_for(len(tokens.hashes))
         scan(
-            texts.data, texts.offsets, pack.alphabet, pack.lexicon, self._keywords, linker, links,
-            Splitter.of(pack.vectors.frequencies), search, tokens, out,
+            texts.data, texts.offsets, pack.alphabet, pack.lexicon, self._keywords.lexicon,
+            self._english, linker, links, Splitter.of(pack.vectors.frequencies), self._search,
+            tokens, out,
         )  # fmt: skip
         if not out.keywords.is_whole():  # Keywords may overlap.
-            return self._scan(texts, search, out.keywords.offsets[-1])
+            return self._scan(texts, out.keywords.offsets[-1])
         (offsets, articles, _), spans = out.articles.filled()
-        return Mentions(
+        mentions = Mentions(
             Occurrences(Csr(offsets, articles, out.article_weights[: len(articles)]), spans),
             Occurrences(*out.words.filled()),
             Occurrences(*out.keywords.filled()),
+            np.full(len(texts), IN_ENGLISH, np.uint8),
         )
+        return mentions, out.doubts

@@ -11,6 +11,7 @@ import numpy as np
 from topicwalk.annotate.compounds import PIECE, Splitter, add_pieces
 from topicwalk.annotate.linking import Linker, Links, choose_articles, link_weight
 from topicwalk.jit import inner, leaf
+from topicwalk.languages.profiles import is_plainly_english
 from topicwalk.pack.pack import CLOSED, LINKABLE, TELLING, WORD
 from topicwalk.text.alphabet import Alphabet
 from topicwalk.text.index import AHEAD, find, prefetch_slot
@@ -36,13 +37,12 @@ _SHOUTED = 4096  # A token in a line without any lower case.
 _NAME = INITIAL_CAPITAL | WORDLIKE
 _FEWEST_UNKNOWN = 3
 
+NOT_PLAINLY_ENGLISH, MOSTLY_UNKNOWN = 1, 2  # The doubts about a text.
+
 
 class Search(NamedTuple):
-    """What to look for. With `own_language`, a text of mostly unknown words yields nothing."""
-
     articles: bool
     words: bool
-    own_language: bool
 
 
 class Output(NamedTuple):
@@ -50,6 +50,7 @@ class Output(NamedTuple):
     article_weights: np.ndarray
     words: Found
     keywords: Found
+    doubts: np.ndarray
 
 
 @inner
@@ -102,8 +103,11 @@ def _longest(lexicon: Lexicon, tokens: Tokens, count: int, first: int) -> tuple[
 def _match(
     lexicon: Lexicon, links: Links, search: Search, tokens: Tokens, count: int, words: Found,
     text: int,
-) -> int:  # fmt: skip
-    """Find the longest words, and the longest phrases that may be links. Returns their number."""
+) -> tuple[int, bool]:  # fmt: skip
+    """Find the longest words, and the longest phrases that may be links.
+
+    Returns the number of those, and whether most of the text's words are unknown.
+    """
     at, linked = words.offsets[text], 0
     next_word = next_link = 0
     plain = unknown = 0
@@ -131,9 +135,8 @@ def _match(
         if shape & WORDLIKE and (not shape & CAPITAL or shape & _SHOUTED):
             plain += 1
             unknown += first >= next_word and (first >= next_link or not shape & CAPITAL)
-    foreign = search.own_language and unknown >= _FEWEST_UNKNOWN and 2 * unknown >= plain
-    words.offsets[text + 1] = words.offsets[text] if foreign else at
-    return 0 if foreign else linked
+    words.offsets[text + 1] = at
+    return linked, unknown >= _FEWEST_UNKNOWN and 2 * unknown >= plain
 
 
 @inner
@@ -153,14 +156,17 @@ def _emit_links(
 @leaf
 def scan(
     data: np.ndarray, offsets: np.ndarray, alphabet: Alphabet, lexicon: Lexicon, keywords: Lexicon,
-    linker: Linker, links: Links, splitter: Splitter, search: Search, tokens: Tokens, out: Output,
+    english: np.ndarray, linker: Linker, links: Links, splitter: Splitter, search: Search,
+    tokens: Tokens, out: Output,
 ) -> None:  # fmt: skip
     for text in range(len(offsets) - 1):
         count = tokenize_into(data, offsets[text], offsets[text + 1], alphabet, tokens)
         _mark_styled_lines(tokens, count)
         whole = data[offsets[text] : offsets[text + 1]]
         count = add_pieces(whole, alphabet, lexicon, splitter, tokens, count)
-        linked = _match(lexicon, links, search, tokens, count, out.words, text)
+        doubtful = not is_plainly_english(english, tokens, count)
+        linked, unknown = _match(lexicon, links, search, tokens, count, out.words, text)
+        out.doubts[text] = NOT_PLAINLY_ENGLISH * doubtful | MOSTLY_UNKNOWN * unknown
         if linked:
             choose_articles(linker, links, linked, tokens, count, out.words, text)
         at = out.articles.offsets[text]

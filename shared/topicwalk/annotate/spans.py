@@ -3,6 +3,8 @@
 import numpy as np
 
 from topicwalk.batch import Mentions, Occurrences
+from topicwalk.csr import NO_WEIGHTS, Csr, offsets_of
+from topicwalk.jit import leaf
 
 
 def positions(found: Occurrences) -> np.ndarray:
@@ -20,6 +22,35 @@ def merged(first: Occurrences, second: Occurrences) -> Occurrences:
         weights=both.weights[order] if len(both.weights) else both.weights,
     )
     return Occurrences(nodes, np.concatenate([first.spans, second.spans])[order])
+
+
+@leaf
+def _copy_rows(source: Occurrences, rows: np.ndarray, to: np.ndarray, out: Occurrences) -> None:
+    nodes, weighted = source.nodes, len(source.nodes.weights) > 0
+    for at in range(len(rows)):
+        place = out.nodes.offsets[to[at]]
+        for item in range(nodes.offsets[rows[at]], nodes.offsets[rows[at] + 1]):
+            out.nodes.targets[place] = nodes.targets[item]
+            out.nodes.weights[place] = nodes.weights[item] if weighted else 1
+            out.spans[place, 0], out.spans[place, 1] = source.spans[item, 0], source.spans[item, 1]
+            place += 1
+
+
+def replaced(found: Occurrences, parts: list[tuple[np.ndarray, Occurrences]]) -> Occurrences:
+    """Each part has the numbers of some documents, and their new mentions."""
+    if not parts or len(parts[0][0]) == found.nodes.size:
+        return parts[0][1] if parts else found
+    lengths, kept = found.nodes.lengths(), np.ones(found.nodes.size, bool)
+    for rows, new in parts:
+        lengths[rows], kept[rows] = new.nodes.lengths(), False
+    offsets = offsets_of(lengths)
+    nodes = Csr(offsets, np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.float32))
+    out = Occurrences(nodes, np.empty((offsets[-1], 2), np.int32))
+    _copy_rows(found, np.flatnonzero(kept), np.flatnonzero(kept), out)
+    for rows, new in parts:
+        _copy_rows(new, np.arange(len(rows)), rows, out)
+    weighted = any(len(each.nodes.weights) for each in (found, *(new for _, new in parts)))
+    return out if weighted else out._replace(nodes=nodes._replace(weights=NO_WEIGHTS))
 
 
 class Cover:

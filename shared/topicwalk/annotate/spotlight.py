@@ -12,12 +12,13 @@ from topicwalk.annotate.pack import PackAnnotator
 from topicwalk.annotate.spotlight_client import PROBE, Link, Refused, SpotlightClient
 from topicwalk.batch import Mentions, Occurrences
 from topicwalk.csr import Csr, offsets_of
+from topicwalk.options import Options
 from topicwalk.outside.calls import concurrently
 from topicwalk.outside.names import numbered
 from topicwalk.outside.settings import SpotlightSettings
 from topicwalk.pack import Pack
 from topicwalk.strings import Strings
-from topicwalk.text.lexicon import Lexicon
+from topicwalk.topics.keywords import Keywords
 
 PART_LENGTH = 8_000
 MARGIN = 300  # Longer than any title, so that a cut never goes through a mention.
@@ -35,11 +36,11 @@ class _Part(NamedTuple):
 
 
 class SpotlightAnnotator:
-    def __init__(self, pack: Pack, keywords: Lexicon, words: bool) -> None:
+    def __init__(self, pack: Pack, keywords: Keywords, options: Options) -> None:
         self._pack = pack
         self._settings = SpotlightSettings.from_environment()
         self._client = SpotlightClient(self._settings)
-        self._words = PackAnnotator(pack, keywords, words, articles=False)
+        self._words = PackAnnotator(pack, keywords, options, articles=False)
 
     def annotate(self, texts: Strings) -> Mentions:
         parts = list(_parts(texts))

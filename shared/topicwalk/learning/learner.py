@@ -54,7 +54,9 @@ class Learner:
             raise OptionsError(
                 "learning starts from topics, not a model, with the method 'weighted'"
             )
-        self._options = Options(options.pack, options.topics, options.topic)
+        self._options = Options(
+            options.pack, options.topics, options.topic, language=options.language
+        )
         self._pack, self._seed = pack or open_pack(options.pack), seed
         self._texts, self._examples = (
             Sample(seed, *MOST_TEXTS, numbers=False),
@@ -111,7 +113,9 @@ class Learner:
         vocabulary = choose_vocabulary(strings, len(examples), pack, most)
         draft = _with_vocabulary(blank, names, vocabulary, pack)
         features = read_features(
-            strings, Pipeline(Options(pack.name), pack, draft), vocabulary.groups
+            strings,
+            Pipeline(Options(pack.name, language=options.language), pack, draft),
+            vocabulary.groups,
         )
         others = np.flatnonzero([topic.other for topic in topics])
         return Material(rows, labels, others, vocabulary, features, draft)

@@ -15,7 +15,7 @@ from topicwalk.results import PATH_SEPARATOR
 
 Cell = str | int | float | bool | None
 
-KEPT_PREFIX = "input_"
+KEPT_PREFIX, TOLD_PREFIX = "input_", "told_"
 # Who has these names, whatever the options. A kept column that has one gets the prefix.
 OWN_COLUMN = re.compile(
     r"id|status|error|entities|topics|categories|kept"
@@ -42,6 +42,7 @@ class Layout:
     rankings: tuple[Ranking, ...]
     extras: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
+    has_language: bool = False
 
     @staticmethod
     def of(
@@ -56,11 +57,19 @@ class Layout:
         if options.categories:
             fields = {"name": "category", "score": "category_score"}
             rankings.append(Ranking("categories", options.categories, fields))
-        return Layout(tuple(rankings), ("entities",) if options.explain else (), tuple(keep))
+        return Layout(tuple(rankings), ("entities",) if options.explain else (), tuple(keep), True)
 
     @cached_property
     def kept_columns(self) -> list[str]:
         return [KEPT_PREFIX + name if _SHARED_NAME.fullmatch(name) else name for name in self.keep]
+
+    @cached_property
+    def language_columns(self) -> list[str]:
+        """The last column. A kept one that is called `language` holds on to that name."""
+        name, taken = "language", {name.lower() for name in self.keep}
+        while name in taken:
+            name = TOLD_PREFIX + name
+        return [name] * self.has_language
 
     @cached_property
     def columns(self) -> list[str]:
@@ -73,7 +82,8 @@ class Layout:
             ]
             for is_last in (False, True)
         )
-        return ["id", *self.kept_columns, "status", *ranked, *self.extras, "error", *last]
+        own = ["status", *ranked, *self.extras, "error", *last, *self.language_columns]
+        return ["id", *self.kept_columns, *own]
 
     def cells(self, result: dict[str, Any]) -> list[Cell]:
         kept = result.get("kept", {})
@@ -87,6 +97,7 @@ class Layout:
             entries = result.get(ranking.key, [])[: ranking.count]
             row += [cell for e in entries for cell in (e["id"], PATH_SEPARATOR.join(e["parents"]))]
             row += [None] * ((ranking.count - len(entries)) * len(ranking.last))
+        row += [result.get("language")] * self.has_language
         return [as_json(cell) if type(cell) in (list, dict) else cell for cell in row]
 
 

@@ -51,6 +51,7 @@ class ParquetWriter:
             dict.fromkeys(["id", *layout.kept_columns, "status"], _TEXT)
             | lists
             | {n: _TYPES.get(n, _TEXT) for n in (*layout.extras, "error") if n not in lists}
+            | dict.fromkeys(layout.language_columns, _TEXT)
         )
         self._writer = pq.ParquetWriter(Forward(file), self._schema, compression="zstd")
         self._held: list[pa.RecordBatch] = []
@@ -58,6 +59,9 @@ class ParquetWriter:
 
     def write(self, lines: bytes) -> None:
         rows = decode_rows(lines)
+        for column in set(self._layout.language_columns) - {"language"}:
+            for row in rows:
+                row[column] = row.pop("language", None)
         for name, column in zip(self._layout.keep, self._layout.kept_columns, strict=True):
             for row in rows:
                 row[column] = _text(row.get("kept", {}).get(name))

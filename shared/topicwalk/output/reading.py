@@ -1,18 +1,20 @@
 """Results read back from any format that we write."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from topicwalk.errors import InputError
-from topicwalk.output.layout import OWN_COLUMN, kept_name
+from topicwalk.output.layout import OWN_COLUMN, TOLD_PREFIX, kept_name
 from topicwalk.output.writers import FORMULA
 from topicwalk.results import PATH_SEPARATOR
 
 if TYPE_CHECKING:
     from topicwalk.documents.inputs import Inputs
 
+_LANGUAGE = re.compile(f"(?:{TOLD_PREFIX})*language", re.IGNORECASE)
 _RANKINGS = {
     "topics": {"topic": "name", "topic_id": "id"}
     | {n: n for n in ("score", "relevance", "paths", "evidence", "parents")},
@@ -43,6 +45,7 @@ def read_results(inputs: "Inputs") -> Iterator[list[dict[str, Any]]]:
 def _result(row: dict[str, Any], guarded: bool) -> dict[str, Any]:
     if "status" not in row:
         row = {name.lower() if OWN_COLUMN.fullmatch(name) else name: row[name] for name in row}
+    language = _language(row)
     if "topic_1" in row:
         if guarded:
             row = {_unguarded(name): _unguarded(cell) for name, cell in row.items()}
@@ -56,10 +59,20 @@ def _result(row: dict[str, Any], guarded: bool) -> dict[str, Any]:
             items = map(dict.items, topic["evidence"])
             topic["evidence"] = [{k: v for k, v in each if v is not None} for each in items]
     result |= {key: row[key] for key in ("error", "categories", "entities") if row.get(key)}
+    result |= language
     kept = row.get("kept")
     if not isinstance(kept, dict):
         kept = {kept_name(name): row[name] for name in row if not OWN_COLUMN.fullmatch(name)}
     return result | {"kept": kept} if kept else result
+
+
+def _language(row: dict[str, Any]) -> dict[str, str | None]:
+    """Takes the row's own out of it. A kept column of that name stands before the status."""
+    names = list(row)
+    for name in names[names.index("status") :]:
+        if _LANGUAGE.fullmatch(name):
+            return {"language": row.pop(name) or None}
+    return {}
 
 
 def _unguarded(cell: str) -> str:

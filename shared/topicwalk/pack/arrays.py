@@ -3,7 +3,7 @@
 import hashlib
 import mmap
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -75,3 +75,18 @@ class Arrays:
 
     def strings(self, name: str) -> Strings:
         return Strings(self[f"{name}.data"], self[f"{name}.offsets"])
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    with path.open("wb") as file:
+        writer = ArrayWriter(file)
+        for name, value in arrays.items():
+            writer.add(name, value)
+        writer.finish()
+
+
+def cached_arrays(key: str, make: Callable[[], Mapping[str, Any]]) -> Arrays:
+    """One process makes them, and all map the same copy."""
+    from topicwalk.cache import cached_file
+
+    return Arrays(cached_file(key, lambda path: write_arrays(path, make())))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from topicwalk.errors import PackError
+from topicwalk.language_codes import known_code
 from topicwalk.options import STARTER
 from topicwalk.pack.home import open_pack
 from topicwalk.pack.pack import Pack
@@ -26,15 +27,15 @@ def build_pack(
 ) -> Pack:
     """Build the pack `name`. One of that name stays whole until the new one is.
 
-    An English pack takes over the starter's vocabulary, unless `inherit` is false. The build is
-    refused if less than the share `min_reach` of the categories, or of their articles, reaches the
-    root.
+    A pack in a language that the starter reads takes over its vocabulary, unless `inherit` is
+    false. The build is refused if less than the share `min_reach` of the categories, or of their
+    articles, reaches the root.
     """
     if name.lower() == STARTER:
         raise PackError(f"the name {STARTER!r} is taken by the built-in pack: choose another")
     language = language.lower()
     origin = Origin(language, source or "tables", date or str(datetime.date.today()), list(notes))
-    starter = open_pack(STARTER) if inherit and language in ("en", "simple") else None
+    starter = open_pack(STARTER) if inherit and known_code(language) else None
     if starter:
         origin.recipe = starter.manifest.recipe
         origin.notes.append("It includes the starter pack's model-labelled vocabulary.")

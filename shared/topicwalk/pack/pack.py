@@ -13,7 +13,7 @@ from topicwalk.pack.vectors import WordVectors
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import Alphabet
 from topicwalk.text.index import KeyIndex
-from topicwalk.text.lexicon import Lexicon
+from topicwalk.text.lexicon import Lexicon, find_all
 
 # The flags of a phrase, above the lexicon's own.
 WORD = 4  # In the vocabulary, so its id is a word's id too.
@@ -25,6 +25,9 @@ LINKABLE = 256  # Shifted left by a case: it can be a link when written so.
 # What an article is about, where its categories tell.
 WORK = 1  # A film, song or band, whose name may be any everyday phrase.
 PERSON = 2
+
+# A smaller vocabulary cannot tell a foreign text from one on a subject that it lacks.
+WHOLE_LANGUAGE_WORDS = 30_000
 
 
 class Pack:
@@ -76,6 +79,27 @@ class Pack:
         # The share of all articles, and of all words, that each category holds directly.
         self.article_mass = arrays["article_mass"]
         self.word_mass = arrays["word_mass"]
+
+        self.is_english = self.manifest.language in ("en", "simple")
+        self.inherits = len(self.graph.inherited) > 0
+        # Whether it has English words at all, and enough to read other languages through them.
+        self.has_english = self.is_english or self.inherits
+        self.translates = self.has_english and self.words.size >= WHOLE_LANGUAGE_WORDS
+
+    def words_of(self, keys: np.ndarray) -> np.ndarray:
+        """The id of the word that has each key, or -1."""
+        ids = find_all(self.lexicon, keys)
+        ids[ids >= 0] = np.where(self.lexicon.flags[ids[ids >= 0]] & WORD, ids[ids >= 0], -1)
+        return ids
+
+    def are_english(self, words: np.ndarray) -> np.ndarray:
+        """False for -1, and in a pack of another language for the words that are only its own."""
+        known = words >= 0
+        if not self.is_english and self.inherits:
+            rows = self.words.take(words[known])
+            theirs = rows.where(rows.targets >= len(self.categories))
+            known[known] = (theirs.lengths() > 0) | (rows.lengths() == 0)
+        return known
 
     def find_article(self, title: str) -> int:
         """The article of that title or redirect, or -1. An exact spelling goes first."""

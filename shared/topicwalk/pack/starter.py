@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import logging
-import os
 import unicodedata
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from topicwalk.errors import PackError
 from topicwalk.options import STARTER
 from topicwalk.pack import vectors
 from topicwalk.pack.folders import pack_folder
+from topicwalk.pack.npz import checksums
 from topicwalk.pack.pack import Pack
 from topicwalk.pack.vectors import VectorTable
 from topicwalk.starter import about
@@ -25,12 +25,10 @@ def open_starter() -> Pack:
 
 
 def _recipe() -> str:
-    """Changes whenever a new compilation could differ. The tables end in their checksums."""
+    """Changes whenever a new compilation could differ."""
     digest = hashlib.sha256(f"{__version__} {unicodedata.unidata_version}".encode())
     for path in sorted(TABLES.glob("*z")):
-        with path.open("rb") as table:
-            table.seek(-512, os.SEEK_END)
-            digest.update(table.read())
+        digest.update(checksums(path))
     return digest.hexdigest()[:16]
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from topicwalk.pack.arrays import Arrays
+from topicwalk.pack.npz import load_columns, save_columns
 from topicwalk.strings import Strings, frozen
 
 FILE = "vectors.npz"
@@ -27,21 +27,12 @@ class VectorTable(NamedTuple):
     frequencies: np.ndarray
 
     def save(self, path: Path) -> None:
-        """The same bytes for the same table."""
-        words = np.frombuffer("\n".join(self.words).encode(), np.uint8)
-        arrays = words, self.values, self.weights.astype("<f2"), self.frequencies.astype("<f2")
-        with zipfile.ZipFile(path, "w") as archive:
-            for field, array in zip(self._fields, arrays, strict=True):
-                member = zipfile.ZipInfo(f"{field}.npy")
-                member.compress_type = zipfile.ZIP_DEFLATED
-                with archive.open(member, "w") as file:
-                    np.save(file, array)
+        halves = {name: getattr(self, name).astype("<f2") for name in ("weights", "frequencies")}
+        save_columns(path, self._asdict() | halves)
 
     @staticmethod
     def load(path: Path) -> VectorTable:
-        with np.load(path) as arrays:
-            words, *columns = (arrays[field] for field in VectorTable._fields)
-        return VectorTable(words.tobytes().decode().split("\n"), *columns)
+        return VectorTable(**load_columns(path, texts=("words",)))
 
 
 class WordVectors(NamedTuple):

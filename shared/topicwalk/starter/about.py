@@ -11,5 +11,9 @@ NOTES = (
     "(CC BY-SA 4.0), and their other names from DBpedia (CC BY-SA 3.0).",
     "The vocabulary draws on WordNet 3.0 (copyright 2006 Princeton University, WordNet licence) "
     "and on wordfreq by Robyn Speer (data CC BY-SA 4.0).",
+    "The glossaries of 41 more languages are model-labelled (LaBSE), with model-written "
+    "corrections. Their accuracy on the sentences of SIB-200: "
+    "ar 0.71, de 0.71, es 0.73, fr 0.73, hi 0.73, id 0.73, it 0.71, ja 0.74, "
+    "ko 0.71, nl 0.72, pl 0.72, pt 0.72, ru 0.73, tr 0.71, zh 0.76. Not measured for the others.",
     "The tables are shared under CC BY-SA 4.0.",
 )

@@ -121,3 +121,11 @@ def current_alphabet() -> Alphabet:
             if folded != character or kinds[code] == MARK:
                 factors[code], terms[code] = _step(folded)
     return Alphabet(frozen(kinds), frozen(factors), frozen(terms))
+
+
+def with_folds(alphabet: Alphabet, folds: list[str]) -> Alphabet:
+    """In each of `folds`, the first character is read as the others together, or as nothing."""
+    factors, terms = alphabet.factors.copy(), alphabet.terms.copy()
+    for fold in folds:
+        factors[ord(fold[0])], terms[ord(fold[0])] = _step("".join(map(_fold, fold[1:])))
+    return Alphabet(alphabet.kinds, frozen(factors), frozen(terms))

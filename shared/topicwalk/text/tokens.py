@@ -43,8 +43,12 @@ class Tokens(NamedTuple):
 
     @staticmethod
     def room_for(texts: Strings) -> "Tokens":
+        return Tokens.room(int(texts.lengths().max(initial=0)))
+
+    @staticmethod
+    def room(text_bytes: int) -> "Tokens":
         """With a token for each byte, which leaves room for the pieces of compounds."""
-        size = int(texts.lengths().max(initial=0)) + 2
+        size = text_bytes + 2
         return Tokens(
             np.empty(size, np.uint64),
             np.empty(size, np.int16),
@@ -71,13 +75,19 @@ def next_key(key: np.uint64, tokens: Tokens, at: int) -> np.uint64:
 
 
 @inner
+def is_name(shape: int) -> bool:
+    """Whether a token has a capital that is not only a sentence's."""
+    return shape & (INITIAL_CAPITAL | OPENS_SENTENCE) == INITIAL_CAPITAL
+
+
+@inner
 def _item(array: np.ndarray, at: int) -> Any:
     """An unsigned index spares Numba its test for a negative one."""
     return np.int64(array[np.uint64(at)])
 
 
 @inner
-def _decode(data: np.ndarray, at: int, end: int) -> tuple[int, int]:
+def decode(data: np.ndarray, at: int, end: int) -> tuple[int, int]:
     """The code point of several bytes that starts at `at`, and its length."""
     lead = _item(data, at)
     length = min(2 if lead < 0xE0 else 3 if lead < 0xF0 else 4, end - at)
@@ -147,7 +157,7 @@ def tokenize_into(
     while at < end:
         code, size = _item(data, at), 1
         if code >= 0x80:
-            code, size = _decode(data, at, end)
+            code, size = decode(data, at, end)
         first = _item(kinds, code)
         begin, hashtag = at - skew, at > start and _item(data, at - 1) == 0x23
         at += size
@@ -163,7 +173,7 @@ def tokenize_into(
         while at < end:
             code, size = _item(data, at), 1
             if code >= 0x80:
-                code, size = _decode(data, at, end)
+                code, size = decode(data, at, end)
             following = _item(kinds, code)
             if not following & continues:
                 break

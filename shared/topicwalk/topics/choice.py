@@ -7,6 +7,7 @@ from topicwalk.errors import TopicError
 from topicwalk.options import MAX_TOPICS, Options
 from topicwalk.pack import Pack
 from topicwalk.topics.definitions import Definition, Members, TopicList, parse_topics
+from topicwalk.topics.glosses import add_glosses
 from topicwalk.topics.resolve import named_categories
 from topicwalk.topics.sets import DEFAULT, SETS, TAXONOMIES, THESIS
 from topicwalk.topics.taxonomies import taxonomy
@@ -16,6 +17,8 @@ _FEWEST_DEFAULT_TOPICS = 5
 _OTHER = re.compile(
     r"(?:\W*(?:(?:all )?others?|misc(?:ellaneous)?|general|various|none(?: of (?:the above|these))?"
     r"|n/a|unknown|uncategori[sz]ed|unclassified|(?:any|every|some)thing else|off.?topic"
+    r"|sonstiges?|anderes?|autres?|divers|otr[oa]s?|outr[oa]s?|altr[oi]|varie|overige?|övrigt|inne"
+    r"|diğer|lainnya|прочее|другое|разное|其他|其它|その他|기타|أخرى|अन्य"
     r"|out.of.scope)(?: topics?)?\b)+\W*",
     re.IGNORECASE,
 )
@@ -36,12 +39,14 @@ def chosen_topics(options: Options, pack: Pack) -> TopicList:
             name_the_unreachable(chosen.topics, pack)
     if not chosen.topics:
         raise TopicError("the list of topics is empty")
+    if pack.translates and not (pack.is_english and isinstance(topics, str) and not options.topic):
+        add_glosses(chosen.topics, pack)
     branches = {at for own in chosen.tree.parents for at in own} if chosen.tree else set()
     for at, topic in enumerate(chosen.topics):
         if (
             topic.other is None
             and at not in branches
-            and _OTHER.fullmatch(topic.name.replace("_", " "))
+            and any(_OTHER.fullmatch(n.replace("_", " ")) for n in (topic.name, topic.english_name))
         ):
             topic.other = not (topic.include.entries() or topic.examples) and not pack.graph.find(
                 topic.name

@@ -29,7 +29,8 @@ class Members(msgspec.Struct, forbid_unknown_fields=True):
 class Definition(msgspec.Struct):
     """`optional` marks a built-in topic, of whose categories a pack may lack some or all.
 
-    `other` marks one that takes what fits nothing else. If it is None, the name decides.
+    `other` marks one that takes what fits nothing else. If it is None, the name decides. A topic
+    in another `language` has its name in English as its `gloss`, unless that is the same.
     """
 
     name: str
@@ -41,6 +42,15 @@ class Definition(msgspec.Struct):
     examples: list[str] = []
     unnamed: bool = False  # Its name is only a label, and a model knows the rest.
     labels: list[str] = []
+    language: str | None = None
+    gloss: str | None = None
+
+    @property
+    def english_name(self) -> str:
+        return self.gloss or self.name
+
+    def translation_steps(self) -> list[str]:
+        return [f"{self.language} for {self.gloss!r}"] if self.gloss else []
 
     def is_name_alone(self) -> bool:
         return not (self.description or self.examples or self.unnamed or self.include.entries())

@@ -1,5 +1,6 @@
 """The part of a topic model that the annotator needs: phrases to find, and what to block."""
 
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -48,6 +49,17 @@ class Keywords:
         self.in_capitals = _in_capitals(self.ids, given, pack) if topics.tree else []
         self.blocked_articles = find_articles(topics.blocked.articles, pack)
         self.blocked_keywords = [self.ids[phrase] for phrase in topics.blocked.phrases]
+        self._topics, self._pack = topics.topics, pack
+
+    @cached_property
+    def in_english(self) -> np.ndarray:
+        """For each id, and one more: whether it is an English word, and given as one."""
+        marks = np.append(
+            self._pack.are_english(self._pack.words_of(self.lexicon.table.keys.copy())), False
+        )
+        for topic in (topic for topic in self._topics if topic.language):
+            marks[[self.ids[w] for w in (*topic.include.keywords, *topic.exclude.keywords)]] = False
+        return marks
 
 
 def _in_capitals(ids: dict[str, int], keywords: list[str], pack: Pack) -> list[int]:

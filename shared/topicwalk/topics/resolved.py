@@ -87,6 +87,9 @@ def _resolve(
     include = meaning_of(definition.include, definition, pack, graph)
     if not definition.include.categories and not (definition.other or definition.unnamed):
         include.add(_own_name(definition, wording, pack, graph))
+    if definition.gloss and not pack.is_english and not definition.other:
+        include.add(_in_packs_language(definition, pack, graph))
+    include.steps[:0] = definition.translation_steps()
     exact = wording.exact
     if wording.silent_name and not include.seeds and definition.is_name_alone():
         exact = {wording.silent_name: KEYWORD}
@@ -123,16 +126,30 @@ def by_id(credits: dict[str, float], keywords: Keywords) -> dict[int, float]:
 
 def _own_name(definition: Definition, wording: Wording, pack: Pack, graph: Graph) -> Meaning:
     """Beside what a topics file says of a topic, its name gives categories only if it is one."""
+    name = definition.english_name
     if definition.is_name_alone():
-        return resolve_name(pack, graph, definition.name)
-    if meaning := as_category(pack, graph, definition.name):
+        return resolve_name(pack, graph, name)
+    if meaning := as_category(pack, graph, name):
         return meaning
     if (definition.description or definition.examples) and wording.direction.any():
         return Meaning(
             nearest(pack, wording.direction),
             ["description" if definition.description else "examples"],
         )
-    return Meaning() if definition.include.entries() else resolve_name(pack, graph, definition.name)
+    return Meaning() if definition.include.entries() else resolve_name(pack, graph, name)
+
+
+def _in_packs_language(definition: Definition, pack: Pack, graph: Graph) -> Meaning:
+    """The pack's own categories go by the name as written, and inherited ones by its gloss."""
+    if definition.include.categories:
+        found = resolve_name(pack, graph, definition.english_name) if definition.optional else None
+    else:
+        found = resolve_name(pack, graph, definition.name)
+    inherited = bool(definition.include.categories)
+    meaning = found or Meaning()
+    meaning.seeds = {c: w for c, w in meaning.seeds.items() if graph.is_inherited(c) == inherited}
+    meaning.whole &= meaning.seeds.keys()
+    return meaning if meaning.seeds else Meaning()
 
 
 def _turned(direction: np.ndarray, include: Meaning, pack: Pack) -> np.ndarray:
@@ -164,7 +181,7 @@ def _check_spelling(
 ) -> None:
     typos = {}
     for definition, topic in resolved:
-        suspect = topic.wording.unknown and not topic.include.articles
+        suspect = topic.wording.unknown and not (topic.include.articles or definition.gloss)
         if suspect and definition.is_name_alone() and not as_category(pack, graph, topic.name):
             typos[topic.name] = corrected(topic.name, topic.wording.unknown, pack, graph)
     questions = [f"Did you mean {new!r} for {old!r}?" for old, new in typos.items() if new]

@@ -33,7 +33,12 @@ def lie_below(categories: set[int], above: set[int], graph: Graph) -> bool:
 
 
 def doubts_of(
-    words: dict[int, int], own: np.ndarray, said: np.ndarray, tree: Tree, pack: Pack
+    words: dict[int, int],
+    own: np.ndarray,
+    said: np.ndarray,
+    names: list[str],
+    tree: Tree,
+    pack: Pack,
 ) -> np.ndarray:
     """From 0 to 1: how far texts use each topic's name for something else.
 
@@ -43,7 +48,7 @@ def doubts_of(
 
     @functools.cache
     def categories(at: int) -> set[int]:
-        found = (as_category(pack, pack.graph, name) for name in readings(tree.names[at]))
+        found = (as_category(pack, pack.graph, name) for name in readings(names[at]))
         return {category for meaning in found if meaning for category in meaning.seeds}
 
     doubts = np.zeros(len(tree), np.float32)

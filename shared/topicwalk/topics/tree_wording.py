@@ -20,8 +20,7 @@ from topicwalk.text.lexicon import MAX_PHRASE_TOKENS, tokenize
 from topicwalk.topics.definitions import Definition
 from topicwalk.topics.tree import Tree, table_of
 from topicwalk.topics.tree_places import doubts_of, readings
-from topicwalk.topics.vocabulary import is_english, words_of
-from topicwalk.topics.wording import KEYWORD, Wording
+from topicwalk.topics.wording import KEYWORD, Wording, as_written
 
 # Fitted by `python -m recipe.fit trees`.
 DESCRIPTION_PULL = 1.2  # Beside a telling name, which pulls with 1.
@@ -37,15 +36,23 @@ _QUALIFIER_PULL = 0.4
 _UNKNOWN_TERM = 0.3  # Of a keyword's credit, for a word of a description that has no vector.
 _LONGEST_TERM = 3  # In words.
 _CLAUSES = re.compile(r"[,;:.]\s+|\n")
+# Such a top topic says nothing of its children.
+_HEADING = re.compile(
+    r"(?:all )?(?:all|root|top|topics|themes|subjects|categories|tags)", re.IGNORECASE
+)
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _FUNCTION_WORDS = frozenset(ENGLISH)
 
 
 def tree_wordings(topics: list[Definition], tree: Tree, pack: Pack) -> list[Wording]:
     names = [
-        ([], "") if topic.other or topic.unnamed else unqualified(topic.name.replace("_", " "))
+        ([], "")
+        if topic.other or topic.unnamed
+        else unqualified(topic.english_name.replace("_", " "))
         for topic in topics
     ]
+    for at in (at for at in tree.ranks[0] if _HEADING.fullmatch(topics[at].english_name)):
+        names[at] = [], ""
     labels = [[*t.labels, *t.include.keywords, *t.include.articles] for t in topics]
     clauses = [_CLAUSES.split(t.description.rstrip(".")) if t.description else [] for t in topics]
     own = _summed(pack, [each[:1] for each, _ in names])
@@ -57,7 +64,7 @@ def tree_wordings(topics: list[Definition], tree: Tree, pack: Pack) -> list[Word
     own += said
     found, _ = _words(pack, [" ".join(each[:1]) for each, _ in names])
     singles = {at: found.row(at)[0] for at in np.flatnonzero(found.lengths() == 1).tolist()}
-    doubts = doubts_of(singles, own, said, tree, pack)
+    doubts = doubts_of(singles, own, said, [t.english_name for t in topics], tree, pack)
     directions = _placed(own, doubts, tree)
     wordings = [
         Wording(each, doubt=doubt) for each, doubt in zip(directions, doubts.tolist(), strict=True)
@@ -97,7 +104,7 @@ def _words(pack: Pack, phrases: list[str]) -> tuple[Csr, np.ndarray]:
     offsets = offsets_of(tokenized.lengths)
     if not pack.vectors.dimensions:
         return Csr.empty(len(phrases)), np.zeros(len(phrases), bool)
-    wholes, words = words_of(pack, tokenized.keys), words_of(pack, tokenized.token_keys)
+    wholes, words = pack.words_of(tokenized.keys), pack.words_of(tokenized.token_keys)
     is_whole = (wholes >= 0) & (pack.vectors.scales[wholes] > 0) & (tokenized.lengths > 0)
     known = is_whole | tokenized.all_tokens(words >= 0)
     words[is_whole.repeat(tokenized.lengths)] = -1
@@ -130,7 +137,11 @@ def _telling_words(clause: str) -> list[str]:
 
 def _phrases(topic: Definition, clauses: list[str], english: bool) -> dict[str, bool | None]:
     """True for a name or label, false for a term, and None for a word from a description."""
-    labels = [] if topic.other or topic.unnamed else [topic.name.replace("_", " "), *topic.labels]
+    labels = (
+        []
+        if topic.other or topic.unnamed
+        else [topic.english_name.replace("_", " "), *topic.labels]
+    )
     parts = [part for name in labels[:1] for part in readings(name)[1:]]
     terms = filter(_is_term, [*parts, *clauses])
     words = (word for clause in clauses if not _is_term(clause) for word in _telling_words(clause))
@@ -153,14 +164,14 @@ def _add_phrases(
     pack: Pack,
 ) -> None:
     """A phrase gives less if it is vague, or if many topics have it."""
-    english = is_english(pack)
+    english = pack.has_english
     found = [_phrases(*pair, english) for pair in zip(topics, clauses, strict=True)]
     uses = Counter(phrase.lower() for each in found for phrase in each)
     labelled = Counter(phrase.lower() for each in found for phrase in each if each[phrase])
     phrases = list(dict.fromkeys(phrase for each in found for phrase in each))
     strengths = dict(zip(phrases, _strengths(pack, phrases), strict=True))
     for topic, wording, own in zip(topics, wordings, found, strict=True):
-        names = label_forms(topic.name, english) if wording.doubt else []
+        names = label_forms(topic.english_name, english) if wording.doubt else []
         for phrase, kind in own.items():
             sharing = (labelled if kind else uses)[phrase.lower()]
             if (strength := strengths[phrase]) < 0:
@@ -171,7 +182,7 @@ def _add_phrases(
                 strength = 1 if phrase.isupper() else strength
                 strength *= 1 - 0.9 * wording.doubt * (phrase in names)
                 wording.known[phrase] = credit * strength / sharing**0.5
-        wording.exact |= dict.fromkeys(topic.include.keywords, KEYWORD)
+        wording.exact |= as_written(topic, pack) | dict.fromkeys(topic.include.keywords, KEYWORD)
 
 
 def _strengths(pack: Pack, phrases: list[str]) -> list[float]:

@@ -7,12 +7,11 @@ import numpy as np
 
 from topicwalk.csr import offsets_of
 from topicwalk.pack import Pack
-from topicwalk.pack.pack import WORD
 from topicwalk.pack.vectors import unit
 from topicwalk.strings import Strings
 from topicwalk.text.forms import lemmas
 from topicwalk.text.function_words import ENGLISH
-from topicwalk.text.lexicon import find_all, tokenize
+from topicwalk.text.lexicon import tokenize
 
 _LONGEST_RUN = 4
 _FUNCTION_WORDS = frozenset(ENGLISH)
@@ -28,19 +27,9 @@ class Term(NamedTuple):
     word: int
 
 
-def words_of(pack: Pack, keys: np.ndarray) -> np.ndarray:
-    ids = find_all(pack.lexicon, keys)
-    ids[ids >= 0] = np.where(pack.lexicon.flags[ids[ids >= 0]] & WORD, ids[ids >= 0], -1)
-    return ids
-
-
 def find_words(pack: Pack, phrases: list[str]) -> list[int]:
     """The id of each word or phrase, or -1."""
-    return words_of(pack, tokenize(Strings.from_list(phrases), pack.alphabet).keys).tolist()
-
-
-def is_english(pack: Pack) -> bool:
-    return pack.manifest.language in ("en", "simple")
+    return pack.words_of(tokenize(Strings.from_list(phrases), pack.alphabet).keys).tolist()
 
 
 def single_terms(pack: Pack, text: str) -> list[Term]:
@@ -54,7 +43,7 @@ def single_terms(pack: Pack, text: str) -> list[Term]:
     texts = [text[start:end] for start, end in spans]
     terms = []
     for word, span, found in zip(texts, spans, find_words(pack, texts), strict=True):
-        if found < 0 and is_english(pack) and word.endswith("s"):
+        if found < 0 and pack.has_english and word.endswith("s"):
             found = max(find_words(pack, lemmas(word.lower())), default=-1)
         terms.append(Term(word, *span, found))
     return terms
@@ -92,10 +81,10 @@ def is_function_word(pack: Pack, term: Term) -> bool:
     """A word, number or letter that says nothing by itself."""
     if len(term.text) < 2 or term.text.isdigit():
         return term.text.isascii()
-    if is_english(pack) and (term.text.lower() in _FUNCTION_WORDS or term.text[-3:] == "n't"):
+    if pack.has_english and (term.text.lower() in _FUNCTION_WORDS or term.text[-3:] == "n't"):
         return True
     if term.word < 0:
-        return not is_english(pack) and len(term.text) <= 3 and term.text.islower()
+        return not pack.has_english and len(term.text) <= 3 and term.text.islower()
     return not len(pack.words.row(term.word)) and not has_vector(pack, term.word)
 
 
@@ -108,7 +97,7 @@ def directions(pack: Pack, phrases: list[str]) -> np.ndarray:
     if not (phrases and pack.vectors.dimensions):
         return np.zeros((len(phrases), pack.vectors.dimensions), np.float32)
     tokenized = tokenize(Strings.from_list(phrases), pack.alphabet)
-    wholes, words = words_of(pack, tokenized.keys), words_of(pack, tokenized.token_keys)
+    wholes, words = pack.words_of(tokenized.keys), pack.words_of(tokenized.token_keys)
     vectors = pack.vectors.of(np.append(words, 0)) * (np.append(words, -1) >= 0)[:, None]
     sums = np.add.reduceat(vectors, offsets_of(tokenized.lengths)[:-1])
     sums[tokenized.lengths == 0] = 0

@@ -15,7 +15,6 @@ from topicwalk.topics.vocabulary import (
     directions,
     find_words,
     has_vector,
-    is_english,
     is_function_word,
     longest_terms,
     plain_name,
@@ -29,6 +28,7 @@ OTHER_FORM = 0.8  # Times that, for another form of a word.
 
 KEYWORD = 12.0  # As much as the graph gives the smallest topic for a word that is all about it.
 _WHOLE_NAME = 0.1  # For each of its words. It settles a tie between names of the same words.
+_AS_WRITTEN = KEYWORD / 4
 _IN_DESCRIPTION = 0.3  # Times the credit of a word that is the whole name.
 _UNKNOWN_WEIGHT = 1.3  # About that of the rarest words.
 _KIND_OF_TEXT_WEIGHT = 0.3
@@ -76,7 +76,8 @@ def wording_of(definition: Definition, pack: Pack) -> Wording:
     wording = Wording(np.zeros(pack.vectors.dimensions, np.float32))
     views = []
     if not definition.include.categories and not (definition.other or definition.unnamed):
-        views.append(_read_name(wording, definition.name, pack))
+        views.append(_read_name(wording, definition.english_name, pack))
+        wording.exact |= as_written(definition, pack)
     if definition.description:
         terms = single_terms(pack, definition.description)
         for term in (term for term in terms if not is_function_word(pack, term)):
@@ -92,6 +93,14 @@ def wording_of(definition: Definition, pack: Pack) -> Wording:
     if views:
         wording.direction = unit(np.sum(views, axis=0)) * max(map(np.linalg.norm, views))
     return wording
+
+
+def as_written(definition: Definition, pack: Pack) -> dict[str, float]:
+    """A translated name also counts in its own words, unless they are English ones too."""
+    name = definition.name.replace("_", " ")
+    if not definition.gloss or pack.are_english(np.array(find_words(pack, [name])))[0]:
+        return {}
+    return {name: _AS_WRITTEN}
 
 
 def _read_name(wording: Wording, name: str, pack: Pack) -> np.ndarray:
@@ -164,7 +173,7 @@ def _add_word(wording: Wording, term: Term, share: float, pack: Pack) -> None:
 
 def _forms(word: str, known_as: int, pack: Pack) -> list[str]:
     others = forms.spaced(word) if known_as < 0 else []
-    if not (is_english(pack) and word.isascii()):
+    if not (pack.has_english and word.isascii()):
         return others
     lemmas = forms.lemmas(word)
     guesses = [*lemmas, *(form for each in (word, *lemmas) for form in forms.inflections(each))]

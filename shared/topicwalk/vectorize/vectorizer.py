@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from topicwalk.batch import Categorized, Documents
+from topicwalk.language_codes import CODES
 from topicwalk.options import Options
 from topicwalk.pack import Pack
 from topicwalk.pack.graph import Graph
@@ -22,6 +23,8 @@ from topicwalk.vectorize.scorer import Measure, Scorer, objects
 from topicwalk.vectorize.specific import specific_categories
 from topicwalk.vectorize.tree import TreeScorer
 from topicwalk.vectorize.weighted import WeightedScorer
+
+_CODES = objects(list(CODES))
 
 
 class Classified(NamedTuple):
@@ -87,15 +90,19 @@ class Vectorizer:
             extras["kept"] = [dict(zip(documents.kept, row, strict=True)) for row in rows]
 
         topics = list(map(Topic, *fields))
+        languages = _CODES[batch.mentions.languages].tolist()
         results = [
-            Result(name, "ok" if end > start else "no_evidence", topics[start:end])
-            for name, (start, end) in zip(documents.ids, pairwise(offsets.tolist()), strict=True)
+            Result(name, "ok" if end > start else "no_evidence", topics[start:end], language=code)
+            for name, (start, end), code in zip(
+                documents.ids, pairwise(offsets.tolist()), languages, strict=True
+            )
         ]
         for field, values in extras.items():
             for result, value in zip(results, values, strict=True):
                 setattr(result, field, value)
         for row, error in (batch.mentions.errors | documents.errors).items():
-            results[row] = Result(results[row].id, "error", [], error, kept=results[row].kept)
+            name, kept = results[row].id, results[row].kept
+            results[row] = Result(name, "error", [], error, kept=kept, language=None)
         return Classified(results, batch.unknown)
 
     def _placed(self, batch: Categorized) -> Categorized:

@@ -7,6 +7,7 @@ import numpy as np
 
 from topicwalk.csr import Csr
 from topicwalk.errors import PackError
+from topicwalk.language_codes import ENGLISH, known_code
 from topicwalk.pack.arrays import ArrayWriter
 from topicwalk.pack.names import Names
 from topicwalk.pack.pack import ORDINARY, TELLING, WORD, Pack
@@ -163,7 +164,8 @@ class Compiler:
             batches = derived_words(self._tables, articles, categories, root, self._language)
         words = number_words(batches, self._lexicon)
         if self._starter:
-            return inherit_words(words, self._starter, self._lexicon, len(categories.names), listed)
+            first, english = len(categories.names), known_code(self._language) == ENGLISH
+            return inherit_words(words, self._starter, self._lexicon, first, listed, english)
         return words
 
     def _write_vectors(self, words: Csr, size: int) -> np.ndarray:

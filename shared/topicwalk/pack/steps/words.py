@@ -52,7 +52,12 @@ def number_words(batches: Iterable[WordBatch], lexicon: LexiconBuilder) -> Words
 
 
 def inherit_words(
-    own: Words, starter: Pack, lexicon: LexiconBuilder, first_category: int, listed: bool
+    own: Words,
+    starter: Pack,
+    lexicon: LexiconBuilder,
+    first_category: int,
+    listed: bool,
+    english: bool,
 ) -> Words:
     """Add the starter's words. One that the user has `listed` keeps only what the user said."""
     keys, flags = starter.lexicon.table.keys, starter.lexicon.flags
@@ -68,6 +73,7 @@ def inherit_words(
     if listed:
         starter_weight[ids[shared]] = 0
     else:
+        own_weight *= 1 if english else _DERIVED_WEIGHT  # A glossary has most of them.
         own_weight[ids[shared]] = np.where(starter.words.lengths()[shared] > 0, _DERIVED_WEIGHT, 0)
         starter_weight[ids[shared]] -= _DERIVED_WEIGHT * own.categories.sums()[ids[shared]]
     mine, theirs = own.categories.sources(), ids[starter.words.sources()]

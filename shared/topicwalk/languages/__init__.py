@@ -1,0 +1,1 @@
+"""Telling a text's language, and reading its words as English ones."""
