@@ -72,6 +72,8 @@ FILES = {
     "ids.xlsx": workbook([["id", "name", "parent"], [1, "Food"], [2, "Café", 1], [3, "Law"]]),
     "google.txt": "# Version 1\n1 - Food\n2 - Food > Café\n3 - Law\n",
     "stairs.csv": "Level 1,Level 2\nFood,\n,Café\nLaw,\n",
+    "reversed.csv": "Tier 2,Tier 1\n,Food\nCafé,Food\n,Law\n",
+    "typed.csv": "```csv\nTier 1,Tier 2\nFood,\nFOOD.,Café\nLaw,\n```\n",
     "leaves.csv": "Category,Subcategory\nFood,Café\nLaw,\n",
     "paths.txt": "Food > Café\nLaw\n",
     "slashes.txt": "/Food\n/Food/Café\n/Law\n",
@@ -87,10 +89,16 @@ def test_each_form_gives_the_same_tree(tmp_path, name):
     assert tree.ids[2].removeprefix("http://x.org/") == ("2" if has_ids else "Food > Café")
 
 
-def test_annifs_subjects(tmp_path):
-    tree = read(
-        tmp_path, "s.tsv", "<http://x.org/1>\tbaking\t64.1\n<http://x.org/2>\ttravel\n"
-    ).tree
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<http://x.org/1>\tbaking\t64.1\n<http://x.org/2>\ttravel\n",
+        'My subjects\n\n"<http://x.org/1>";"baking"\n<http://x.org/2> ;travel\n',
+        "baking,<http://x.org/1>\ntravel,<http://x.org/2>\n",
+    ],
+)
+def test_annifs_subjects(tmp_path, content):
+    tree = read(tmp_path, "s.tsv", content).tree
     assert (tree.names, tree.ids) == (["baking", "travel"], ["http://x.org/1", "http://x.org/2"])
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
@@ -26,6 +27,8 @@ _ROLES = {
     "keywords": r"keywords",
     "retired": r"retired(?:date)?|deprecated",
 }
+_ADDRESS = re.compile(r"<\w+:[^\s<>]+>")
+_FENCE = "```"  # Left from a chat's answer.
 _HEADER_ROWS = 20
 _NO = ("", "0", "-1", "false", "no", "none", "null", "n/a", "nan", "-")
 
@@ -40,7 +43,25 @@ def text_sheet(text: str, path: Path) -> list[dict[str, Any]] | None:
                 return _entries(list(islice(_rows(text, delimiter), 20 * MAX_TREE_TOPICS)), path)
         except csv.Error as error:
             raise TopicError(f"{path} cannot be read as a table: {error}") from error
+    for delimiter in "\t;," if _ADDRESS.search(text, 0, 1 << 16) else "":
+        if subjects := _subjects(list(islice(_rows(text, delimiter), MAX_TREE_TOPICS + 100)), path):
+            return subjects
     return None
+
+
+def _subjects(rows: list[list[str]], path: Path) -> list[dict[str, Any]]:
+    """Annif's list as a spreadsheet saves it: rows of an address and a label, below any title."""
+    subjects: list[dict[str, Any]] = []
+    for number, row in enumerate(rows, 1):
+        cells = [cell.strip() for cell in row if cell.strip() not in ("", _FENCE)]
+        ids, labels = (
+            [c for c in cells if bool(_ADDRESS.fullmatch(c)) == is_id] for is_id in (True, False)
+        )
+        if ids and labels:
+            subjects.append({"id": ids[0][1:-1], "name": labels[0]})
+        elif cells and subjects and not cells[0].startswith("#"):
+            raise TopicError(f"{path}, row {number}: a subject is <address> and its label")
+    return subjects
 
 
 def _rows(text: str, delimiter: str) -> Iterable[list[str]]:
@@ -74,6 +95,7 @@ def _header(rows: Iterable[list[str]]) -> tuple[int, Columns] | None:
                 (role for role in _ROLES if heading and re.fullmatch(_ROLES[role], heading)), ""
             )
             columns[role].append(at)
+        columns["tiers"].sort(key=lambda at: _tier(row[at]))
         if columns["tiers"] and "sub" in row[columns["tiers"][0]].lower():  # Category, Subcategory.
             columns["tiers"][:0], columns["name"] = columns["name"][:1], columns["name"][1:]
         beside = any(columns[role] for role in ("id", "parents", "description", "keywords"))
@@ -83,10 +105,16 @@ def _header(rows: Iterable[list[str]]) -> tuple[int, Columns] | None:
     return None
 
 
+def _tier(heading: str) -> int:
+    number = re.search(r"\d+", heading)
+    return int(number[0]) if number else heading.lower().count("sub")
+
+
 def _entries(rows: list[list[str]], path: Path) -> list[dict[str, Any]]:
     start, columns = _header(rows) or (0, {})
     placed: list[tuple[dict[str, Any], tuple[str, ...]]] = []
     steps: list[str] = []
+    spellings: dict[tuple[str, ...], str] = {}
     width = len(rows[start - 1])
     for number, row in enumerate(rows[start:], start + 1):
         row = [" ".join(cell.split()) for cell in row] + [""] * (width - len(row))
@@ -94,6 +122,8 @@ def _entries(rows: list[list[str]], path: Path) -> list[dict[str, Any]]:
         tiers = [row[at] for at in columns["tiers"]] if len(columns["tiers"]) > 1 else []
         while tiers and not tiers[-1]:
             tiers.pop()
+        if row[0] == _FENCE:
+            continue
         if not (cells["name"] or tiers):
             if cells["id"]:
                 raise TopicError(f"{path}, row {number}: the topic {cells['id']!r} has no name")
@@ -102,7 +132,10 @@ def _entries(rows: list[list[str]], path: Path) -> list[dict[str, Any]]:
         first = next((at for at, cell in enumerate(tiers) if cell), 0)
         if first > len(steps):
             raise TopicError(f"{path}, row {number}: {tiers[first]!r} has no tier above it")
-        steps = [*steps[:first], *filter(None, tiers)]
+        steps = steps[:first]
+        for tier in filter(None, tiers):  # Typed again in each row, a tier is spelt in many ways.
+            key = unicodedata.normalize("NFC", tier).casefold().removesuffix(".")
+            steps.append(spellings.setdefault((*steps, key), tier))
         if cells["retired"].lower() in _NO:
             placed.append((_entry(cells, steps), tuple(steps)))
     return _linked(placed)
