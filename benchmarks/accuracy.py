@@ -16,11 +16,14 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.common import Embed, minilm, mpnet, parser, print_table, wordllama
 from benchmarks.labelled import OWN_LABELS, SUBJECTS, Labelled, accuracy, relevance_f1
 from topicwalk import Classifier
+from topicwalk.annotate.pack import PackAnnotator
 from topicwalk.batch import Documents
 from topicwalk.errors import TopicError
 from topicwalk.options import Options
 from topicwalk.pack.build import build_pack
 from topicwalk.pipeline import Pipeline
+from topicwalk.strings import Strings
+from topicwalk.text.markup import without_markup
 from topicwalk.vectorize.evidence.source import Source
 from topicwalk.vectorize.model import TopicModel
 from topicwalk.vectorize.weighted import WeightedScorer
@@ -32,7 +35,6 @@ LEFT_OUT: dict[str, Callable[[Source], bool]] = {
     "without the graph": lambda source: source.channel == GRAPH,
     "without word vectors": lambda source: source.channel == VECTORS,
     "without the topic's own words": lambda source: source.channel in (KEYWORDS, NAME_WORDS),
-    "without linked articles": lambda source: source.kind == "articles",
     "with linked articles alone": lambda source: source.kind != "articles",
 }
 
@@ -54,6 +56,14 @@ def without(unwanted: Callable[[Source], bool], texts: list[str], labels: list[s
         model.sources = [source for source in model.sources if not unwanted(source)]
     batch = pipeline.categorize(Documents.from_texts(texts))
     return WeightedScorer(model, 0).tables(batch, ["score"])[0]
+
+
+def unlinked(texts: list[str], labels: list[str]) -> np.ndarray:
+    """With no links at all, so every word counts as it stands."""
+    pipeline = Pipeline(Options(topic=labels))
+    annotator = PackAnnotator(pipeline.pack, pipeline.keywords, pipeline.options, articles=False)
+    mentions = annotator.annotate(without_markup(Strings.from_list(texts)))
+    return pipeline.vectorizer.tables(pipeline.extract(mentions), ["score"])[0]
 
 
 def paths(texts: list[str], labels: list[str]) -> np.ndarray:
@@ -103,6 +113,7 @@ def print_sets(data: Path, names: tuple[str, ...], peers: dict[str, Scorer], sam
     add("on the rows that no constant was fitted on", ours, [each.half(1) for each in sets])
     for name, unwanted in LEFT_OUT.items():
         add(name, partial(without, unwanted))
+    add("without linked articles", unlinked)
     add("with the en-sample pack", partial(ours, pack="en-sample"))
     add("with `--method paths`", paths)
     steps = [-(-len(each.texts) // sample) for each in sets]

@@ -1,6 +1,7 @@
 """The teachers' opinions on which categories an entry, an article or a definition belongs to."""
 
 import random
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -42,15 +43,8 @@ class Likeness:
         relations: Relations,
         embedders: tuple[Embedder, Embedder],
     ) -> None:
-        large, small = embedders
-
-        def both(texts: list[str]) -> np.ndarray:
-            views = [
-                _centred(large.embed(texts)),
-                SMALL_MODEL_WEIGHT * _centred(small.embed(texts)),
-            ]
-            return unit(np.hstack(views))
-
+        small = embedders[1]
+        both = partial(in_both, embedders)
         # The plural of a phrase is not worth a reading of its own.
         texts = [entries[e.lemmas[0]].text if e.lemmas and e.is_phrase else e.text for e in entries]
         descriptions = [f"{c.name}: {', '.join(c.terms)}" for c in categories]
@@ -86,6 +80,12 @@ class Expectation:
         """The known ones among these entries, counted from the first, and their figures."""
         inside = (self._known >= rows.start) & (self._known < rows.stop)
         return self._known[inside] - rows.start, self._words[inside] @ self._states.T
+
+
+def in_both(embedders: tuple[Embedder, Embedder], texts: list[str]) -> np.ndarray:
+    """The large and the small model's vectors, side by side."""
+    large, small = (_centred(embedder.embed(texts)) for embedder in embedders)
+    return unit(np.hstack([large, SMALL_MODEL_WEIGHT * small]))
 
 
 def softmax(scores: np.ndarray, temperature: float) -> np.ndarray:

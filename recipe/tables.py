@@ -6,9 +6,8 @@ from pathlib import Path
 
 from scipy import sparse
 
-from recipe.anchors import PAGES, Anchor
 from recipe.entries import Entry
-from recipe.sources import Article
+from recipe.names.catalogue import rows_of
 from recipe.taxonomy import Category
 from topicwalk.pack.tables import COLUMNS
 
@@ -27,21 +26,6 @@ def write_graph(folder: Path, categories: list[Category]) -> None:
     write_table(folder, "aliases", [(a, c.name) for c in categories for a in c.aliases])
 
 
-def write_articles(
-    folder: Path,
-    articles: list[Article],
-    memberships: sparse.csr_array,
-    anchors: list[Anchor],
-    categories: list[Category],
-) -> None:
-    members = zip(*memberships.nonzero(), strict=True)
-    write_table(folder, "articles", [(articles[a].title, categories[c].name) for a, c in members])
-    write_table(folder, "anchors", sorted((a.phrase, a.article, a.links) for a in anchors))
-    write_table(folder, "phrases", sorted({(a.phrase, PAGES) for a in anchors}))
-    aliases = {a.phrase[0].upper() + a.phrase[1:]: a.article for a in anchors if a.is_alias}
-    write_table(folder, "redirects", sorted(aliases.items()))
-
-
 def listed(entries: list[Entry]) -> list[int]:
     """In the order of the alphabet, so that forms of a word stand together and compress well."""
     wanted = [number for number, entry in enumerate(entries) if not entry.is_accidental]
@@ -58,3 +42,15 @@ def word_rows(
             yield entry.spelling, categories[category].name, f"{weight:.2g}"
         if not pairs:
             yield entry.spelling, "", 0
+
+
+def read_words(folder: Path, categories: list[Category]) -> tuple[dict[str, int], sparse.csr_array]:
+    """Each word's number, in lower case, and words by categories."""
+    columns, numbers = {category.name: at for at, category in enumerate(categories)}, {}
+    cells = [
+        (float(weight), numbers.setdefault(word.lower(), len(numbers)), columns[category])
+        for word, category, weight in rows_of(folder / "words.tsv.gz")
+        if category
+    ]
+    weights, *places = zip(*cells, strict=True)
+    return numbers, sparse.csr_array((weights, places), (len(numbers), len(columns)), "float32")

@@ -1,10 +1,12 @@
 """Refits the constants of one stage on every second row of the labelled sets.
 
 The stages, in the order in which they build on each other: words and vectors (of the recipe, whose
-tables are made anew for each trial), scores, relevance, calibration, learning, trees, glossaries.
+tables are made anew for each trial), linking, scores, relevance, calibration, learning, trees,
+glossaries.
 """
 
 import argparse
+import shutil
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +15,7 @@ from pathlib import Path
 from benchmarks.labelled import OWN_LABELS, SUBJECTS, Labelled
 from recipe.fit import objectives
 from recipe.fit.constants import constants_of, search
+from recipe.fit.linking import Linking
 from recipe.fit.trees import Trees
 from recipe.sources import CACHE
 
@@ -26,10 +29,10 @@ _OBJECTIVES = {
 def _of_tables(stage: str, sets: list[Labelled], cache: Path, work: Path) -> Callable[[], float]:
     from recipe.maker import TableMaker
     from recipe.taxonomy import read_categories
-    from topicwalk.pack.starter import compile_tables
+    from topicwalk.pack.starter import TABLES, compile_tables
 
     maker = TableMaker(read_categories(), cache)
-    maker.write(work)
+    shutil.copytree(TABLES, work, dirs_exist_ok=True)
 
     def objective() -> float:
         (maker.write_words if stage == "words" else maker.write_vectors)(work)
@@ -41,7 +44,8 @@ def _of_tables(stage: str, sets: list[Labelled], cache: Path, work: Path) -> Cal
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m recipe.fit", description=__doc__)
     parser.add_argument(
-        "stage", choices=["words", "vectors", *_OBJECTIVES, "learning", "trees", "glossaries"]
+        "stage",
+        choices=["words", "vectors", *_OBJECTIVES, "learning", "trees", "glossaries", "linking"],
     )
     parser.add_argument("--data", type=Path, required=True, help="as for the benchmarks")
     parser.add_argument("--cache", type=Path, default=CACHE, help="the recipe's")
@@ -59,6 +63,8 @@ def main() -> None:
             objective = objectives.learning(sets[:-1], sets[-2])
         elif given.stage == "trees":
             objective = Trees(given.data)
+        elif given.stage == "linking":
+            objective = Linking(given.data)
         elif given.stage == "glossaries":
             from recipe.fit.glossaries import Glossaries
 

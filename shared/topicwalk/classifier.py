@@ -48,6 +48,7 @@ class Classifier:
         model: str | Path | LearnedModel | None = None,
         depth: int | None = None,
         language: str | None = None,
+        entities: bool = False,
     ) -> None:
         self._parameters = {name: value for name, value in locals().items() if name != "self"}
         opened = open_pack(pack) if isinstance(pack, Path) else None

@@ -43,6 +43,11 @@ class Options:
     model: str | None = None
     depth: int | None = None
     language: str | None = None
+    entities: bool = False
+
+    @property
+    def with_entities(self) -> bool:
+        return self.entities or self.explain
 
     def __post_init__(self) -> None:
         self._check_choice("method", Method)

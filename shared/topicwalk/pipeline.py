@@ -81,7 +81,7 @@ class Pipeline:
         return self._extractor.extract(mentions)
 
     def vectorize(self, batch: Categorized, documents: Documents) -> Classified:
-        """Reads the documents' texts only to explain."""
+        """Reads the documents' texts only to quote them."""
         return self.vectorizer.classify(batch, documents)
 
     def categorize(self, documents: Documents) -> Categorized:
@@ -118,7 +118,9 @@ class Pipeline:
 
     @cached_property
     def _needs_spans(self) -> bool:
-        return self.options.explain or any(topic.exclude.entries() for topic in self.chosen.topics)
+        return self.options.with_entities or any(
+            topic.exclude.entries() for topic in self.chosen.topics
+        )
 
     @cached_property
     def keywords(self) -> Keywords:

@@ -27,13 +27,19 @@ class Evidence(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True, gc=F
     via: str | None = None
 
 
-class Entity(msgspec.Struct, gc=False):
-    """A phrase linked to an article. `start` and `end` count code points of the text."""
+class Entity(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):
+    """A phrase linked to an article. `start` and `end` count code points of the text.
+
+    `score` is the chance that the article is the right one. Rows stored by 0.1.0 have none.
+    """
 
     start: int
     end: int
     text: str
     article: str
+    url: str | None = None
+    score: float | None = None
+    wikidata: str | None = None
 
 
 class Topic(msgspec.Struct, omit_defaults=True, repr_omit_defaults=True, gc=False):

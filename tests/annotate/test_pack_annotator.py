@@ -118,7 +118,7 @@ def test_other_mentions_settle_a_phrase(tmp_path):
 def test_only_a_few_of_thousands_of_candidates_are_kept(tmp_path):
     anchors = [("Springfield", f"Town {number}", 1 + (number == 7) * 900) for number in range(3000)]
     pack = make_pack(tmp_path, categories=[("Towns", "Top")], anchors=anchors)
-    assert pack.candidates.lengths().max() <= 4
+    assert pack.candidates.lengths().max() <= 8
     result = Classifier("wiki", pack=pack.name, explain=True).classify("Springfield")
     assert [entity.article for entity in result.entities] == ["Town 7"]
 

@@ -65,7 +65,7 @@ def test_text_and_format(classify):
     result = classify("--text", TEXTS[0], "--text", "\ud83d", "--format", "csv", "--top", "1")
     header, first, second = result.stdout.splitlines()
     assert header == "id,status,topic_1,score_1,relevance_1,error,language"
-    assert (first[:9], second) == ("1,ok,Law,", "2,no_evidence,,,,")
+    assert (first[:9], second) == ("1,ok,Law,", "2,no_evidence,,,,,")
 
 
 @pytest.mark.parametrize("ending", ["jsonl", "csv", "parquet", "xlsx", "json", "jsonl.gz"])

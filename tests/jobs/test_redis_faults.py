@@ -176,6 +176,7 @@ def test_a_document_that_kills_workers_becomes_one_error_row(site, tmp_path):
         "status": "error",
         "topics": [],
         "error": "this document crashed a worker 3 times, and was left out",
+        "language": None,
     }
 
 

@@ -34,7 +34,10 @@ def test_every_mix_gives_the_same_rows(pack, annotator, endpoint, vectorizer, re
 
     found = list(wiki.classifier(pack, **mix, **options).pipe(wiki.TEXTS))
 
-    assert found == list(wiki.classifier(pack, **options).pipe(wiki.TEXTS))
+    expected = list(wiki.classifier(pack, **options).pipe(wiki.TEXTS))
+    for entity in (entity for row in found + expected for entity in row.entities):
+        entity.score = None  # Each annotator has its own.
+    assert found == expected
     if endpoint == "virtuoso":
         assert "X-SPARQL-MaxRows" in proxy.passed_headers
 

@@ -1,6 +1,7 @@
 """What each kind of dump becomes."""
 
 from dataclasses import replace
+from urllib.parse import unquote
 
 import pytest
 
@@ -151,6 +152,20 @@ def test_the_root_is_found_through_its_english_title_or_its_wikidata_item(build)
     columns, rows = ["pp_page", "pp_propname", "pp_value"], [(number, "wikibase_item", "Q4587687")]
     item = {"page_props": sql_dump("page_props", columns, rows, database="eowiki")}
     assert build(sql_files(replace(wiki, english={})) | item).manifest.root == "Sachsystematik"
+
+
+def test_entities_have_their_wikis_address_and_their_item(build):
+    number, _, title, *_ = next(page for page in GERMAN.pages() if page[1] == 0)
+    rows = [
+        (number, "wikibase_item", "Q42"),
+        (number, "displaytitle", "Q1"),
+        (10**6, "wikibase_item", "Q7"),
+    ]
+    item = sql_dump("page_props", ["pp_page", "pp_propname", "pp_value"], rows, database="dewiki")
+    pack = build(sql_files(GERMAN) | {"page_props": item})
+    (entity,) = Classifier("wiki", pack=pack.name, entities=True).classify(title).entities
+    assert entity.wikidata == "Q42"
+    assert unquote(entity.url) == f"https://de.wikipedia.org/wiki/{title.replace(' ', '_')}"
 
 
 @pytest.mark.parametrize(

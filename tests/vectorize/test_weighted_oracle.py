@@ -108,7 +108,7 @@ def test_every_source_together_on_the_starter(seed):
                 )
         for article, count in weighed(found.articles, row):
             categories = dict.fromkeys(pack.memberships.row(article), 1)
-            nodes.append((1, categories, count * w.ARTICLE_WEIGHT))
+            nodes.append((1, categories, count * w.STARTER_ARTICLE_WEIGHT))
         length = sum(weight for *_, weight in nodes) + w.LENGTH_PRIOR
         totals, expected = [], []
         for topic, each, direction, trust in zip(topics, members, directions, trusts, strict=True):

@@ -38,7 +38,7 @@ _NO_EVIDENCE = "no evidence for any topic"
 @contextmanager
 def to_terminal(options: Options) -> Iterator[Callable[[ClassifiedBatch], None]]:
     """Shows the first documents, and a chart of them all."""
-    detailed = options.explain or options.categories > 0 or not 0 < options.top <= 3
+    detailed = options.with_entities or options.categories > 0 or not 0 < options.top <= 3
     room = _DETAILED_ROWS if detailed else _TABLE_ROWS
     shown: list[tuple[Result, str]] = []
     leaders: Counter[str | None] = Counter()

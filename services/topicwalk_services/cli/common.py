@@ -99,6 +99,12 @@ def _classification(
         bool,
         typer.Option("--explain", help="Show what carried each topic.", rich_help_panel=_TOPICS),
     ] = False,
+    entities: Annotated[
+        bool,
+        typer.Option(
+            "--entities", help="Give the phrases that link to articles.", rich_help_panel=_TOPICS
+        ),
+    ] = False,
     min_relevance: Annotated[
         float, _option("Drop topics less relevant than this (0 to 1).", metavar="R")
     ] = 0.0,

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from topicwalk.documents import ReadOptions
 from topicwalk.documents.options import Format
+from topicwalk.errors import OptionsError
 from topicwalk.output import FORMATS
 from topicwalk_services.jobs import kinds
 from topicwalk_services.jobs.catalog import ID_PATTERN
@@ -33,7 +34,7 @@ def _options_model(kind: str) -> type[Request]:
 
 OPTIONS = {kind: _options_model(kind) for kind in kinds.OPTIONS}
 LIST_FIELDS = ("topic", "text_field", "keep")
-SWITCHES = ("explain", "check", "lines", "no_header", "partial", "bom", "adapt")
+SWITCHES = ("explain", "entities", "check", "lines", "no_header", "partial", "bom", "adapt")
 
 
 class Reading(Request):
@@ -124,6 +125,35 @@ class TopicsQuery(Request):
     pack: str | None = None
     q: str | None = Field(None, max_length=300, description="Search the categories.")
     limit: int = Field(20, ge=1, le=200)
+
+
+# Spotlight's parameters that are only taken at their defaults, with the reason.
+_NOT_HONOURED = {
+    "url": ("", "this gateway fetches no page. Send its text"),
+    "sparql": ("", "this gateway runs no query. Filter the answer"),
+    "types": ("", "the pack knows no DBpedia types. Filter the answer"),
+    "spotter": ("default", "there is only the spotter Default"),
+    "disambiguator": ("default", "there is only the disambiguator Default"),
+    "coreferenceResolution": ("true", "a surname always takes the article of the full name"),
+}
+
+
+class SpotlightQuery(Request):
+    text: str = Field(pattern=r"\S")
+    confidence: float = Field(0.5, ge=0, le=1, description="The least score of a link.")
+    support: int = Field(0, description="The fewest links that its article must have.")
+    policy: Literal["whitelist", "blacklist"] = Field(
+        "whitelist", description="It is of a filter on types, and so changes nothing."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_defaults(cls, given: dict[str, str]) -> dict[str, str]:
+        for name in filter(given.__contains__, _NOT_HONOURED):
+            default, reason = _NOT_HONOURED[name]
+            if given.pop(name).lower() != default:
+                raise OptionsError(f"{name} cannot be honoured: {reason}")
+        return given
 
 
 class Counts(BaseModel):

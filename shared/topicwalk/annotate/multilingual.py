@@ -10,8 +10,9 @@ from topicwalk.annotate.translation import Translator
 from topicwalk.batch import Mentions, Occurrences
 from topicwalk.csr import Csr
 from topicwalk.language_codes import CODES, IN_ENGLISH, READ, UNTOLD
-from topicwalk.languages import lookup, profiles, telling
+from topicwalk.languages import lookup, telling
 from topicwalk.languages.glossary import open_glossary
+from topicwalk.languages.profiles import Guess
 from topicwalk.pack import Pack
 from topicwalk.strings import Strings
 from topicwalk.topics.keywords import Keywords
@@ -47,9 +48,8 @@ class MultilingualReader:
         languages = np.full(len(texts), language, np.uint8)
         return self._translated(texts, literal, languages)[0]
 
-    def read(self, texts: Strings, literal: Mentions, rows: np.ndarray) -> Outcome:
-        """`rows` are the texts that are not plainly English."""
-        guess = profiles.guess(texts, rows, self._pack.alphabet, telling.priors_for(self._own))
+    def read(self, texts: Strings, literal: Mentions, rows: np.ndarray, guess: Guess) -> Outcome:
+        """`rows` are the texts that are not plainly English, and `guess` is about them."""
         languages = np.full(len(texts), IN_ENGLISH, np.uint8)
         languages[rows] = np.where(guess.evidence > 0, guess.first, self._own)
         outcome, strange = self._translated(texts, literal, languages)

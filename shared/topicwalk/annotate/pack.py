@@ -1,22 +1,24 @@
 """The annotator that needs only the pack."""
 
+import threading
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from topicwalk.annotate import linking
 from topicwalk.annotate.compounds import Splitter
-from topicwalk.annotate.linking import Linker, Links
-from topicwalk.annotate.memory import new_memory
+from topicwalk.annotate.context import Context
+from topicwalk.annotate.links import Linker, Links
 from topicwalk.annotate.scan import MOSTLY_UNKNOWN, NOT_PLAINLY_ENGLISH, Output, Search, scan
 from topicwalk.batch import Mentions, Occurrences
 from topicwalk.csr import Csr
 from topicwalk.language_codes import CODES, IN_ENGLISH, UNTOLD
-from topicwalk.languages.profiles import open_profiles
+from topicwalk.languages import profiles, telling
 from topicwalk.options import Options
 from topicwalk.pack import Pack
-from topicwalk.pack.pack import WHOLE_LANGUAGE_WORDS
+from topicwalk.pack.pack import CANDIDATES_PER_CASE, WHOLE_LANGUAGE_WORDS
 from topicwalk.strings import Strings
 from topicwalk.text.occurrences import Found
 from topicwalk.text.tokens import Tokens
@@ -27,6 +29,14 @@ if TYPE_CHECKING:
 
 # Among so many phrases, a foreign or meaningless text finds some by chance.
 ENCYCLOPEDIA_PHRASES = 200_000
+
+
+class _Workspace(threading.local):
+    """The kernel's tables with their small buffers, which each thread has for itself."""
+
+    def __init__(self, pack: Pack) -> None:
+        self.linker, self.context = Linker.of(pack), Context.of(pack)
+        self.splitter = Splitter.of(pack.vectors.frequencies)
 
 
 class PackAnnotator:
@@ -40,18 +50,21 @@ class PackAnnotator:
         self._search = Search(articles, words := options.method == "weighted")
         self._refuses_unknown = words and pack.words.size >= WHOLE_LANGUAGE_WORDS
         self._has_jargon = pack.inherits and pack.manifest.phrases < ENCYCLOPEDIA_PHRASES
-        self._english = open_profiles().english
-        self._tables = (
-            pack.candidates,
-            pack.chances,
-            pack.article_kinds,
-            pack.memberships,
-            pack.maintenance,
-            pack.words,
-        )
+        self._english = profiles.open_profiles().english
+        self._priors = telling.priors_for(telling.own_language(pack))
+        self._workspace = _Workspace(pack)
+        self._constants = linking.Constants.of(pack)
 
     def annotate(self, texts: Strings) -> Mentions:
-        mentions, doubts = self._scan(texts)
+        mentions, out = self._scan(texts)
+        return self._in_languages(texts, mentions, out.doubts)
+
+    def with_rivals(self, texts: Strings) -> tuple[Mentions, Occurrences]:
+        """Also every candidate of every phrase, linked or not, with its score."""
+        mentions, out = self._scan(texts, rival_room=CANDIDATES_PER_CASE * len(texts.data) // 2 + 1)
+        return self._in_languages(texts, mentions, out.doubts), _weighted(*out.rivals)
+
+    def _in_languages(self, texts: Strings, mentions: Mentions, doubts: np.ndarray) -> Mentions:
         if self._language <= IN_ENGLISH and not doubts.any():
             return mentions
         unknown = (doubts & MOSTLY_UNKNOWN != 0) & self._refuses_unknown
@@ -60,7 +73,13 @@ class PackAnnotator:
             mentions, translated, _ = self._multilingual.read_as(self._language, texts, mentions)
             unknown &= ~translated
         elif self._language == UNTOLD and len(rows):
-            mentions, translated, refused = self._multilingual.read(texts, mentions, rows)
+            guess = profiles.guess(texts, rows, self._pack.alphabet, self._priors)
+            if (
+                not unknown.any()
+                and ((guess.first == IN_ENGLISH) & (guess.evidence >= guess.words.clip(0.1))).all()
+            ):
+                return mentions
+            mentions, translated, refused = self._multilingual.read(texts, mentions, rows, guess)
             mentions.languages[unknown & (mentions.languages == IN_ENGLISH)] = UNTOLD
             unknown = unknown & ~translated | refused & self._pack.translates
         return self._without(mentions, unknown) if unknown.any() else mentions
@@ -86,29 +105,37 @@ class PackAnnotator:
             articles = articles.where(~texts.repeat(articles.nodes.lengths()))
         return replace(mentions, articles=articles, words=words.where(kept))
 
-    def _scan(self, texts: Strings, keyword_room: int = 0) -> tuple[Mentions, np.ndarray]:
+    def _scan(
+        self, texts: Strings, keyword_room: int = 0, rival_room: int = 0
+    ) -> tuple[Mentions, Output]:
         pack, tokens = self._pack, Tokens.room_for(texts)
         room = len(texts.data) + len(texts)
         out = Output(
             Found.room_for(texts, room),
             np.empty(room, np.float32),
             Found.room_for(texts, room),
+            np.empty(room, np.float32),
             Found.room_for(texts, keyword_room or room),
             np.empty(len(texts), np.uint8),
+            linking.Rivals(Found.room_for(texts, rival_room), np.empty(rival_room, np.float32)),
         )
-        linker, links = Linker(*self._tables, new_memory()), Links.room_for(len(tokens.hashes))
+        own, links = self._workspace, Links.room_for(len(tokens.hashes))
         scan(
             texts.data, texts.offsets, pack.alphabet, pack.lexicon, self._keywords.lexicon,
-            self._english, linker, links, Splitter.of(pack.vectors.frequencies), self._search,
-            tokens, out,
+            self._english, own.linker, links, own.splitter, self._search, own.context,
+            self._constants, tokens, out,
         )  # fmt: skip
         if not out.keywords.is_whole():  # Keywords may overlap.
-            return self._scan(texts, out.keywords.offsets[-1])
-        (offsets, articles, _), spans = out.articles.filled()
+            return self._scan(texts, out.keywords.offsets[-1], rival_room)
         mentions = Mentions(
-            Occurrences(Csr(offsets, articles, out.article_weights[: len(articles)]), spans),
-            Occurrences(*out.words.filled()),
+            _weighted(out.articles, out.article_weights),
+            _weighted(out.words, out.word_weights),
             Occurrences(*out.keywords.filled()),
             np.full(len(texts), IN_ENGLISH, np.uint8),
         )
-        return mentions, out.doubts
+        return mentions, out
+
+
+def _weighted(found: Found, weights: np.ndarray) -> Occurrences:
+    (offsets, nodes, _), spans = found.filled()
+    return Occurrences(Csr(offsets, nodes, weights[: len(nodes)]), spans)

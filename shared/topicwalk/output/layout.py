@@ -57,7 +57,9 @@ class Layout:
         if options.categories:
             fields = {"name": "category", "score": "category_score"}
             rankings.append(Ranking("categories", options.categories, fields))
-        return Layout(tuple(rankings), ("entities",) if options.explain else (), tuple(keep), True)
+        return Layout(
+            tuple(rankings), ("entities",) if options.with_entities else (), tuple(keep), True
+        )
 
     @cached_property
     def kept_columns(self) -> list[str]:

@@ -31,7 +31,10 @@ _TYPES = {
         )
     ),
     "entities": pa.list_(
-        pa.struct({"start": _COUNT, "end": _COUNT, "text": _TEXT, "article": _TEXT})
+        pa.struct(
+            {"start": _COUNT, "end": _COUNT, "text": _TEXT, "article": _TEXT}
+            | {"url": _TEXT, "score": _NUMBER, "wikidata": _TEXT}
+        )
     ),
 }
 

@@ -55,15 +55,21 @@ def _result(row: dict[str, Any], guarded: bool) -> dict[str, Any]:
     for topic in result["topics"]:
         if "id" in topic:
             topic.setdefault("parents", [])
-        if topic.get("evidence"):  # Parquet has a null for each field that a row leaves out.
-            items = map(dict.items, topic["evidence"])
-            topic["evidence"] = [{k: v for k, v in each if v is not None} for each in items]
+        if topic.get("evidence"):
+            topic["evidence"] = _without_nulls(topic["evidence"])
+    if row.get("entities"):
+        row["entities"] = _without_nulls(row["entities"])
     result |= {key: row[key] for key in ("error", "categories", "entities") if row.get(key)}
     result |= language
     kept = row.get("kept")
     if not isinstance(kept, dict):
         kept = {kept_name(name): row[name] for name in row if not OWN_COLUMN.fullmatch(name)}
     return result | {"kept": kept} if kept else result
+
+
+def _without_nulls(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Parquet has a null for each field that a row leaves out."""
+    return [{key: value for key, value in each.items() if value is not None} for each in entries]
 
 
 def _language(row: dict[str, Any]) -> dict[str, str | None]:

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from topicwalk.csr import Csr
-from topicwalk.strings import Strings
+from topicwalk.strings import Strings, frozen
 
 _ALIGNMENT = 64
 _TRAILER = 8
@@ -69,6 +69,10 @@ class Arrays:
     def __getitem__(self, name: str) -> np.ndarray:
         dtype, shape, offset = self._index[name]
         return np.ndarray(shape, dtype, self._memory, offset)
+
+    def get(self, name: str, dtype: type, *columns: int) -> np.ndarray:
+        """An array that the file lacks has no rows."""
+        return self[name] if name in self._index else frozen(np.empty((0, *columns), dtype))
 
     def csr(self, name: str) -> Csr:
         return Csr(*(self[f"{name}.{field}"] for field in Csr._fields))

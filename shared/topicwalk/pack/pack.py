@@ -9,7 +9,7 @@ from topicwalk.pack.arrays import Arrays
 from topicwalk.pack.graph import Graph
 from topicwalk.pack.manifest import read_manifest
 from topicwalk.pack.names import Names
-from topicwalk.pack.vectors import WordVectors
+from topicwalk.pack.vectors import SENSE_DIMENSIONS, WordVectors
 from topicwalk.strings import Strings
 from topicwalk.text.alphabet import Alphabet
 from topicwalk.text.index import KeyIndex
@@ -20,11 +20,13 @@ WORD = 4  # In the vocabulary, so its id is a word's id too.
 TELLING = 8  # A word with categories or a vector.
 ORDINARY = 16  # Usually written in lower case.
 CLOSED = 32  # Takes the sign that follows it, as "U.S." does.
+PLACED = 64  # A name and where it lies, as "Columbus, Ohio", which are two mentions.
 LINKABLE = 256  # Shifted left by a case: it can be a link when written so.
 
 # What an article is about, where its categories tell.
 WORK = 1  # A film, song or band, whose name may be any everyday phrase.
 PERSON = 2
+CANDIDATES_PER_CASE = 8
 
 # A smaller vocabulary cannot tell a foreign text from one on a subject that it lacks.
 WHOLE_LANGUAGE_WORDS = 30_000
@@ -68,6 +70,11 @@ class Pack:
         self.redirect_targets = arrays["redirect_targets"]
         self.links = arrays.csr("links")
         self.page_ids = arrays["page_ids"]
+        # These four are empty in a pack that does not know them.
+        self.senses = arrays.get("senses", np.int8, SENSE_DIMENSIONS)
+        self.subject_words = arrays.get("subject_words", np.int32)  # For each article, or -1.
+        self.inlinks = arrays.get("inlinks", np.int32)
+        self.wikidata = arrays.get("wikidata", np.int32)  # The number of each item, or 0.
 
         table = KeyIndex(arrays["lexicon.table.slots"], arrays["lexicon.table.keys"])
         self.lexicon = Lexicon(table, arrays["lexicon.flags"])

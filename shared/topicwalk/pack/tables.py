@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,8 @@ COLUMNS = {
     "words": ("phrase", "category", "weight"),
     "texts": ("article", "text"),
     "pages": ("article", "id", "disambiguation"),
+    "wikidata": ("article", "item"),
+    "kinds": ("article", "kind"),
     "langlinks": ("category", "language", "title"),
     "aliases": ("alias", "category"),
     "concepts": ("category", "id", "description"),
@@ -37,6 +39,7 @@ _MAY_BE_EMPTY = {
     "langlinks": {"title"},
     "concepts": {"id", "description"},
 }
+ITEM = r"^[Qq][1-9][0-9]{0,8}$"
 _BLOCK = 16 << 20
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
 
@@ -67,12 +70,25 @@ class Batch:
         return values
 
     def truths(self, column: str) -> np.ndarray:
+        return self.choices(column, _TRUTH, "1 or 0")
+
+    def choices(self, column: str, values: Mapping[str, object], wanted: str = "") -> np.ndarray:
+        """The value that each cell names, in any letter case."""
         cells = pc.utf8_lower(self.table[column])
-        places = pc.index_in(cells, pa.array(list(_TRUTH)))
+        places = pc.index_in(cells, pa.array(list(values)))
         if places.null_count:
-            wrong = cells.filter(places.is_null())[0]
-            raise PackError(f"{self._path}: column {column!r} needs 1 or 0, not '{wrong}'")
-        return np.array(list(_TRUTH.values()))[places.to_numpy()]
+            wrong, wanted = cells.filter(places.is_null())[0], wanted or " or ".join(values)
+            raise PackError(f"{self._path}: column {column!r} needs {wanted}, not '{wrong}'")
+        return np.array(list(values.values()))[places.to_numpy()]
+
+    def items(self, column: str) -> np.ndarray:
+        """The numbers of Wikidata's items."""
+        cells = self.table[column]
+        if len(wrong := cells.filter(pc.invert(pc.match_substring_regex(cells, ITEM)))):
+            raise PackError(
+                f"{self._path}: column {column!r} needs ids such as Q42, not '{wrong[0]}'"
+            )
+        return pc.utf8_slice_codeunits(cells, 1).cast(pa.int32()).to_numpy()
 
 
 class Tables:

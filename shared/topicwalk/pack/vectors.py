@@ -13,6 +13,8 @@ from topicwalk.strings import Strings, frozen
 
 FILE = "vectors.npz"
 DIMENSIONS = 256
+# An article's sense has only the first dimensions, which tell subjects apart, in one cache line.
+SENSE_DIMENSIONS, SENSE_UNIT = 64, 127
 
 
 class VectorTable(NamedTuple):
@@ -55,7 +57,7 @@ class WordVectors(NamedTuple):
             empty = frozen(np.empty(0, np.float32))
             nothing = Strings.from_list([])
             return WordVectors(
-                np.empty((0, 0), np.int8), empty, empty, nothing, empty.reshape(0, 0)
+                frozen(np.empty((0, 0), np.int8)), empty, empty, nothing, empty.reshape(0, 0)
             )
         values, scales, frequencies, subjects = (
             arrays[f"vectors.{field}"] for field in ("values", "scales", "frequencies", "subjects")

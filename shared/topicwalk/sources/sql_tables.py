@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topicwalk.errors import InputError
+from topicwalk.pack.tables import ITEM
 from topicwalk.sources import page_list, sql
 from topicwalk.sources.files import (
     TEXT,
@@ -170,16 +171,21 @@ def read_redirect(file: SqlFile, pages: PageList, folder: Path, advance: Advance
 
 
 def read_page_props(file: SqlFile, pages: PageList, folder: Path, advance: Advance) -> None:
-    """A property counts by being there: its value is empty."""
+    """A mark counts by being there: its value is empty."""
     marked = {name: np.zeros_like(pages.is_article) for name in ("hiddencat", "disambiguation")}
-    for batch in file.read(advance, pp_page=NUMBER, pp_propname=TITLE, pp_value=TITLE):
-        names = batch["pp_propname"]
-        for name, mask in marked.items():
-            mask[pages.by_id.find(batch["pp_page"].filter(pc.equal(names, name)))] = True
-        is_root = pc.and_(pc.equal(names, "wikibase item"), pc.equal(batch["pp_value"], ROOT_ITEM))
-        roots = pages.by_id.find(batch["pp_page"].filter(is_root))
-        for title in pages.titles(roots[pages.is_category[roots]]).to_pylist():
-            (folder / ROOT_FILE).write_text(title, encoding="utf-8")
+    with writing_table(folder, "wikidata") as write:
+        for batch in file.read(advance, pp_page=NUMBER, pp_propname=TITLE, pp_value=TITLE):
+            names = batch["pp_propname"]
+            for name, mask in marked.items():
+                mask[pages.by_id.find(batch["pp_page"].filter(pc.equal(names, name)))] = True
+            is_item = pc.match_substring_regex(batch["pp_value"], ITEM)
+            items = batch.filter(pc.and_(pc.equal(names, "wikibase item"), is_item))
+            rows = pages.by_id.find(items["pp_page"])
+            wanted = pages.is_article[rows]
+            write(pages.titles(rows[wanted]), items["pp_value"].filter(wanted))
+            roots = rows[pc.equal(items["pp_value"], ROOT_ITEM).to_numpy()]
+            for title in pages.titles(roots[pages.is_category[roots]]).to_pylist():
+                (folder / ROOT_FILE).write_text(title, encoding="utf-8")
     hidden = np.flatnonzero(marked["hiddencat"] & pages.is_category)
     write_table(folder, "hidden", pages.titles(hidden))
     pages.write_table(folder, marked["disambiguation"])

@@ -10,8 +10,7 @@ from topicwalk.annotate.spans import positions
 from topicwalk.batch import KINDS, Categorized
 from topicwalk.csr import Csr, offsets_of
 from topicwalk.jit import kernel
-from topicwalk.pack import Pack
-from topicwalk.results import DECIMALS, Entity, Evidence
+from topicwalk.results import DECIMALS, Evidence
 from topicwalk.sparse import best, distinct, grouped
 from topicwalk.vectorize.scorer import Contribution, Reason, objects
 
@@ -59,15 +58,6 @@ def _merged(
     return kept, leaders[:end], sums[:end]
 
 
-def entities(batch: Categorized, texts: np.ndarray, pack: Pack) -> list[list[Entity]]:
-    nodes, spans = batch.mentions.articles
-    outside, titles = batch.articles < 0, np.empty(len(batch.articles), object)
-    titles[outside] = objects(batch.mentions.names)[~batch.articles[outside]]
-    titles[~outside] = objects(pack.articles.take(batch.articles[~outside]).to_list())
-    quotes = _quotes(texts[nodes.sources()], spans)
-    return _split(map(Entity, *spans.T.tolist(), quotes, titles[nodes.targets].flat), nodes.offsets)
-
-
 def evidence(
     batch: Categorized, texts: np.ndarray, contributions: list[Contribution], size: int
 ) -> list[list[Evidence]]:
@@ -88,15 +78,15 @@ def evidence(
     leaders = merged.targets[order]
 
     quoted, repeats = distinct(mentions[leaders].astype(np.int32))
-    quotes = _quotes(texts[places[quoted, 0] >> 32], places[quoted] & 0xFFFFFFFF)
+    said = quotes(texts[places[quoted, 0] >> 32], places[quoted] & 0xFFFFFFFF)
     reasons = _reasons(contributions, leaders).tolist()
     items = map(
         Evidence,
-        objects(quotes)[repeats].flat,
+        objects(said)[repeats].flat,
         merged.weights[order].round(DECIMALS + 2).data,
         *(map(itemgetter(field), reasons) for field in range(len(Reason._fields))),
     )
-    return _split(items, merged.offsets)
+    return split(items, merged.offsets)
 
 
 def _reasons(contributions: list[Contribution], items: np.ndarray) -> np.ndarray:
@@ -108,9 +98,9 @@ def _reasons(contributions: list[Contribution], items: np.ndarray) -> np.ndarray
     return reasons
 
 
-def _quotes(texts: np.ndarray, spans: np.ndarray) -> list[str]:
+def quotes(texts: np.ndarray, spans: np.ndarray) -> list[str]:
     return list(map(getitem, texts.flat, map(slice, *spans.T.tolist())))
 
 
-def _split(values: Iterator, offsets: np.ndarray) -> list[list]:
+def split(values: Iterator, offsets: np.ndarray) -> list[list]:
     return [list(islice(values, length)) for length in np.diff(offsets).tolist()]

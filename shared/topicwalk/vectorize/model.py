@@ -29,7 +29,7 @@ class TopicModel:
         self.vectors = pack.vectors
         self.names = names = [topic.name for topic in topics]
         memberships = Memberships(pack, graph, topics)
-        self.sources: list[Source] = [WordGraph(pack, memberships), ArticleGraph(memberships)]
+        self.sources: list[Source] = [WordGraph(pack, memberships), ArticleGraph(pack, memberships)]
         if any(topic.direction.any() for topic in topics):
             self.sources.append(Vectors(pack, topics))
         if any(exact := [topic.exact for topic in topics]):

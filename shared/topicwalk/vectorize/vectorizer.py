@@ -16,7 +16,8 @@ from topicwalk.results import DECIMALS, Result, Topic
 from topicwalk.topics.definitions import TopicList
 from topicwalk.topics.learned import LearnedModel
 from topicwalk.topics.resolved import ResolvedTopic
-from topicwalk.vectorize.explain import entities, evidence
+from topicwalk.vectorize.entities import Entities
+from topicwalk.vectorize.explain import evidence
 from topicwalk.vectorize.model import TopicModel
 from topicwalk.vectorize.paths import PathsScorer
 from topicwalk.vectorize.scorer import Measure, Scorer, objects
@@ -55,7 +56,7 @@ class Vectorizer:
                 if chosen.tree
                 else WeightedScorer(model, options.min_relevance)
             )
-        self.columns = self.scorer.columns
+        self.columns, self._entities = self.scorer.columns, Entities(pack)
         self._names = objects(chosen.tree.names if chosen.tree else self.columns)
 
     def tables(self, batch: Categorized, measures: Sequence[Measure]) -> list[np.ndarray]:
@@ -72,12 +73,11 @@ class Vectorizer:
             repeat(None) if ranking.paths is None else map(int, ranking.paths.tolist()),
         ]
         extras: dict[str, list[Any]] = {}
+        if options.with_entities:
+            texts = objects(documents.texts.to_list())
+            extras["entities"] = self._entities.of(batch, texts)
         if options.explain:
-            texts, given = (
-                objects(documents.texts.to_list()),
-                self.scorer.contributions(batch, ranking),
-            )
-            extras["entities"] = entities(batch, texts, self._pack)
+            given = self.scorer.contributions(batch, ranking)
             fields.append(evidence(batch, texts, given, len(columns)))
         if isinstance(self.scorer, TreeScorer):
             fields += [] if options.explain else [repeat(None)]

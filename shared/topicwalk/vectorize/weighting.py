@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from topicwalk.jit import inner, kernel
+from topicwalk.pack import Pack
 from topicwalk.pack.vectors import unit
 from topicwalk.results import DECIMALS
 from topicwalk.topics.resolved import ResolvedTopic
 
 # Fitted by `python -m recipe.fit scores`.
-# A link beside the most telling word. Packs without words live on links.
-ARTICLE_WEIGHT = 0.2  # At least 0.2.
+# A link beside the most telling word, in the starter, whose words say most of the same.
+STARTER_ARTICLE_WEIGHT = 0.16  # At least 0.05.
 SECOND_OPINION = 0.4  # The share of a word's weight that comes from its vector's length.
 LENGTH_POWER = 2.0
 LIFT = 2.0
@@ -47,6 +48,7 @@ OTHER_BELOW = 0.3  # A text that is less relevant to every topic fits none.
 # Scores are shares of this power of the totals, so that faint evidence does not add up. A higher
 # one would suit texts with one label, and hide the second topic of those with two.
 SHARPNESS = 4
+ARTICLE_WEIGHT = 0.2  # In other packs, which live more on their links.
 USUAL_MASS = 0.03
 FAINTEST = 0.004  # A smaller affinity is dropped.
 LEAST_COSINE = 0.08  # Less is chance, and no evidence by itself.
@@ -68,6 +70,10 @@ def topic_factors(masses: np.ndarray) -> np.ndarray:
     masses = masses + SMALLEST_MASS
     gains, scales = LIFT / masses**LARGE_TOPIC_DISCOUNT, (USUAL_MASS / masses) ** SIZE_DISCOUNT
     return np.array([gains, scales], np.float32)
+
+
+def article_weight(pack: Pack) -> float:
+    return STARTER_ARTICLE_WEIGHT if len(pack.senses) and not pack.inherits else ARTICLE_WEIGHT
 
 
 def word_factors(weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ def home(tmp_path, monkeypatch):
 
 def gist(result):
     topics = [(topic.name, {item.text for item in topic.evidence}) for topic in result.topics]
-    return result.status, result.entities, topics
+    return result.status, [(e.start, e.end, e.text, e.article) for e in result.entities], topics
 
 
 def test_the_pack_and_the_topics_file():

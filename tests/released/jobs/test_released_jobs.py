@@ -29,7 +29,7 @@ def client(tmp_path_factory):
 
 def without_scores(lines):
     return [
-        row | {"topics": [topic["name"] for topic in row["topics"][:1]]}
+        row | {"topics": [topic["name"] for topic in row["topics"][:1]], "language": None}
         for row in map(json.loads, lines)
     ]
 

@@ -9,15 +9,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicwalk.csr import Csr, offsets_of
-from topicwalk.pack.pack import CLOSED, LINKABLE, WORK
-from topicwalk.pack.steps.phrases import EMPTY, ENDS_IN_SIGN, EVERYDAY, SINGLE, TITLE, Phrases
+from topicwalk.pack.pack import CANDIDATES_PER_CASE, CLOSED, LINKABLE, PLACED, WORK
+from topicwalk.pack.steps.phrases import (
+    EMPTY,
+    ENDS_IN_SIGN,
+    EVERYDAY,
+    SINGLE,
+    TITLE,
+    WITH_COMMA,
+    Phrases,
+)
 from topicwalk.text.lexicon import ACRONYM, CAPITALIZED, LOWER_CASE, UNSURE
 
-CANDIDATES_PER_CASE = 4
 MIN_CHANCE = 0.03  # A phrase that is a link less often than this is never linked.
 _UNCOUNTED_CHANCE = 0.5  # Of a phrase whose pages were not counted.
 _UNCOUNTED_EVERYDAY = 0.25  # What is left of that for one ordinary word in lower case.
 _BORROWED = 0.5  # How much links in one case say about another.
+_AS_WORK = 0.4  # A film's name that is a word is less often meant at the start of a sentence.
 _PHRASES_AT_ONCE = 1_000_000
 
 
@@ -47,6 +55,8 @@ def choose_candidates(phrases: Phrases, article_kinds: np.ndarray) -> Candidates
         linkable = part.by_phrase(chance) >= MIN_CHANCE
         keep = (linkable & (chance > 0) & part.likeliest(chance)).any(axis=0)
         articles.append(part.articles[keep])
+        plain = part.by_phrase((article_kinds[part.articles] != 0) * keep) == 0
+        flags[part.phrases[plain & (part.traits & WITH_COMMA != 0)]] |= PLACED
         chances.append(np.ceil(255 * np.sqrt(chance[:, keep].T)).astype(np.uint8))
         lengths[part.phrases[part.starts]] = np.add.reduceat(keep.astype(np.int32), part.starts)
         for case in range(UNSURE + 1):
@@ -107,7 +117,11 @@ class _Pairs:
         written_capital = np.maximum(lower_if_needed, capital + _BORROWED * acronym * ~everyday)
         shouted = _BORROWED * written_capital * ~(single & empty)
         written_acronym = np.where(totals[ACRONYM] > 0, acronym, shouted)
-        written_unsure = np.maximum(written_capital * unmistakable, written_lower)
+        # "Apple" at the start of a sentence is a name as often as the word is written so at all.
+        as_written = self.pages[CAPITALIZED] / np.maximum(self.pages[:ACRONYM].sum(axis=0), 1)
+        as_written *= self.pages[LOWER_CASE] > 0
+        trust = np.maximum(unmistakable, as_written * single * np.where(self.work, _AS_WORK, 1))
+        written_unsure = np.maximum(written_capital * trust, written_lower)
         chance = np.stack([written_lower, written_capital, written_acronym, written_unsure])
         chance[[LOWER_CASE, UNSURE]] *= ~empty
         chance[CAPITALIZED] *= ~(empty & single)

@@ -14,8 +14,9 @@ from topicwalk.pack.pack import ORDINARY, TELLING, WORD, Pack
 from topicwalk.pack.steps.candidates import choose_candidates
 from topicwalk.pack.steps.derived_words import derived_words
 from topicwalk.pack.steps.pages import Articles, Categories, known_pairs, read_pages
-from topicwalk.pack.steps.phrases import article_kinds, gather_phrases
+from topicwalk.pack.steps.phrases import TITLE, article_kinds, gather_phrases
 from topicwalk.pack.steps.roots import choose_root, descend, offer_roots
+from topicwalk.pack.steps.senses import article_senses, subject_words
 from topicwalk.pack.steps.titles import joined
 from topicwalk.pack.steps.vectors import inherited_vectors, listed_vectors
 from topicwalk.pack.steps.words import Words, inherit_words, listed_words, number_words
@@ -136,6 +137,11 @@ class Compiler:
         Names.of(articles.redirects).save(self._writer, "redirects")
         self._writer.add("redirect_targets", articles.redirect_targets)
         self._writer.add("page_ids", articles.page_ids)
+        if "wikidata" in self._tables:
+            items = np.zeros(len(articles.names) + 1, np.int32)  # The last is for unknown titles.
+            for batch in self._tables.read("wikidata"):
+                items[articles.catalogue.find(batch.strings("article"))] = batch.items("item")
+            self._writer.add("wikidata", items[:-1])
         members = articles.memberships
         self._writer.add("memberships", members)
         topical = members.where(~categories.maintenance[members.targets])
@@ -168,7 +174,9 @@ class Compiler:
             return inherit_words(words, self._starter, self._lexicon, first, listed, english)
         return words
 
-    def _write_vectors(self, words: Csr, size: int) -> np.ndarray:
+    def _write_vectors(
+        self, words: Csr, size: int, articles: Articles, categories: Categories
+    ) -> np.ndarray:
         """Returns which words have one."""
         numbering = self._lexicon.numbering
         if self._starter:
@@ -178,6 +186,18 @@ class Compiler:
         else:
             return np.zeros(words.size, bool)
         self._writer.add("vectors", vectors)
+        if known_code(self._language) == ENGLISH:
+            members = articles.memberships
+            topical = members.where(~categories.maintenance[members.targets])
+            senses = article_senses(
+                articles.names, topical, categories.names, vectors, numbering, not self._starter
+            )
+            self._writer.add("senses", senses)
+            if "anchors" in self._tables:  # A thesaurus's terms mean its own categories alone.
+                subjects = self._starter.categories if self._starter else categories.names
+                self._writer.add(
+                    "subject_words", subject_words(senses, subjects, vectors, numbering)
+                )
         return vectors.scales > 0
 
     def _write_phrases(
@@ -185,15 +205,20 @@ class Compiler:
     ) -> None:
         table = words.categories.strongest(CATEGORIES_PER_WORD)
         self._writer.add("words", table)
-        telling = (table.lengths() > 0) | self._write_vectors(table, size)
+        telling = (table.lengths() > 0) | self._write_vectors(table, size, articles, categories)
         least = LEAST_MASS if "words" in self._tables else 1  # Words from a few texts are unsure.
         self._write_mass("word_mass", np.bincount(table.targets, table.weights, size), least)
-        kinds = article_kinds(articles, categories.names)
+        kinds = article_kinds(self._tables, articles, categories.names)
         self._writer.add("article_kinds", kinds)
         phrases = gather_phrases(self._tables, articles, words, self._lexicon, self._language)
         candidates = choose_candidates(phrases, kinds)
         named = np.count_nonzero(np.bincount(phrases.phrases))
         self._facts.update(phrases=int(named), words=table.size)
+        if "anchors" in self._tables:
+            inlinks = np.bincount(
+                phrases.articles, phrases.links * (phrases.ways < TITLE), len(kinds)
+            )
+            self._writer.add("inlinks", inlinks.clip(0, 2**31 - 1).astype(np.int32))
         del phrases
         self._writer.add("candidates", candidates.articles)
         self._writer.add("chances", candidates.chances)

@@ -29,9 +29,12 @@ SINGLE = 1  # One token.
 EVERYDAY = 2  # All its tokens are ordinary words.
 EMPTY = 4  # All its tokens are function words.
 ENDS_IN_SIGN = 8
+WITH_COMMA = 16  # One, before a capital.
 
 TITLE = 4  # Added to the case of a row that comes from a title or a redirect, not from an anchor.
 
+_KINDS = {"work": WORK, "person": PERSON, "other": 0}
+_PLACED = r"^\p{Lu}[^,]*, \p{Lu}[^,&]*$"
 _WORKS = (
     r"(?i)\b(?:films|albums|songs|singles|EPs|novels|video games|musicals|television (?:series"
     r"|shows|episodes)|musical (?:groups|quartets|trios|duos)|music groups|bands|magazines)\b"
@@ -58,7 +61,7 @@ class Phrases:
     pages: np.ndarray
 
 
-def article_kinds(articles: Articles, category_names: Strings) -> np.ndarray:
+def article_kinds(tables: Tables, articles: Articles, category_names: Strings) -> np.ndarray:
     """An article is no member of the kind that it is named after, as a thesaurus's "Films" is."""
     members, owners = articles.memberships.targets, articles.memberships.sources()
     others = articles.catalogue.find(category_names)[members] != owners
@@ -66,6 +69,9 @@ def article_kinds(articles: Articles, category_names: Strings) -> np.ndarray:
     kinds[owners[category_names.matching(_WORKS)[members] & others]] = WORK
     kinds[owners[category_names.matching(_PEOPLE)[members] & others]] = PERSON
     kinds[articles.names.matching(_QUALIFIED_WORK)] = WORK
+    for batch in tables.read("kinds"):
+        found = articles.catalogue.find(batch.strings("article"))
+        kinds[found[found >= 0]] = batch.choices("kind", _KINDS)[found >= 0]
     return kinds
 
 
@@ -148,7 +154,7 @@ class _Gatherer:
             articles.astype(np.int32),
             ways,
             links.astype(np.float32),
-            self._traits(tokenized),
+            self._traits(tokenized) | WITH_COMMA * phrases.matching(_PLACED).astype(np.uint8),
         )
         for column, values in zip(self._columns, row, strict=True):
             column.append(values[keep])

@@ -132,12 +132,12 @@ class ArticleGraph:
     kind: Kind = "articles"
     channel = weighting.GRAPH
 
-    def __init__(self, memberships: Memberships) -> None:
-        self._memberships = memberships
+    def __init__(self, pack: Pack, memberships: Memberships) -> None:
+        self._memberships, self._weight = memberships, weighting.article_weight(pack)
 
     def credit(self, weighed: Weighed) -> TableCredit:
         batch, mentions = weighed.batch, weighed.mentions(self.kind)
-        factors, weight = self._memberships.article_factors, weighting.ARTICLE_WEIGHT
+        factors, weight = self._memberships.article_factors, self._weight
         return TableCredit(mentions, self._memberships.credit(batch.categories, factors, weight))
 
     def reasons(self, batch: Categorized, mentions: np.ndarray, topics: np.ndarray) -> np.ndarray:
