@@ -18,6 +18,7 @@ import psutil
 from benchmarks.cluster import STAGES, TOPICWALK, Cluster, Service, free_port
 from benchmarks.common import POST, TWEET, cpu_time, parser, print_table, texts
 
+_CLASSIFY = b"/v1/classify HTTP/1.1"
 ECHO = """
 import sys
 from aiohttp import web
@@ -93,12 +94,12 @@ def throughput(folder: Path, data: Path, count: int) -> None:
     print_table(headings, table)
 
 
-async def _ask(port: int, bodies: list[bytes], connections: int) -> None:
+async def ask(port: int, bodies: list[bytes], connections: int, route: bytes = _CLASSIFY) -> None:
     async def connection(share: list[bytes]) -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         for body in share:
-            head = b"POST /v1/classify HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
-            writer.write(head % len(body) + body)
+            head = b"POST %s\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+            writer.write(head % (route, len(body)) + body)
             answer = await reader.readuntil(b"\r\n\r\n")
             assert answer.startswith(b"HTTP/1.1 200"), answer
             await reader.readexactly(int(answer.partition(b"Content-Length:")[2].split()[0]))
@@ -117,10 +118,10 @@ def requests(folder: Path, data: Path, count: int) -> None:
             for connections in 1, 32:
                 rates = []
                 for server in echo, gateway:
-                    asyncio.run(_ask(server.port, bodies[:200], 1))
+                    asyncio.run(ask(server.port, bodies[:200], 1))
                     process = psutil.Process(server.process.pid)
                     before = sum(process.cpu_times()[:2])
-                    asyncio.run(_ask(server.port, bodies, connections))
+                    asyncio.run(ask(server.port, bodies, connections))
                     rates.append(count / (sum(process.cpu_times()[:2]) - before))
                 shown = [f"{rate:,.0f}" for rate in rates]
                 table.append([label, connections, *shown, f"{rates[1] / rates[0]:.2f}"])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from benchmarks.cluster import free_port
 from support import awkward_wiki as wiki
-from support.stand_ins import STACK_TRACE, Reply
+from support.stand_ins import STACK_TRACE, Reply, Spotlight
 from topicwalk.annotate import spotlight as module
 from topicwalk.annotate.spotlight_client import Link
 from topicwalk.errors import InputError, OptionsError, ServiceError
@@ -169,3 +169,41 @@ def test_a_bad_setting_is_named(pack, spotlight, monkeypatch, name, value):
     monkeypatch.setenv(f"TOPICWALK_SPOTLIGHT_{name}", value)
     with pytest.raises(OptionsError, match=f"TOPICWALK_SPOTLIGHT_{name}"):
         classifier(pack).classify(TEXT)
+
+
+def recorded(text, *resources):
+    """As a real server writes it: types, doubles with an exponent, and the model's own prefix."""
+    keys = "@URI", "@surfaceForm", "@offset", "@similarityScore"
+    rest = {
+        "@support": "5158",
+        "@types": "Schema:Place,DBpedia:Place",
+        "@percentageOfSecondRank": "6.3E-5",
+    }
+    asked = {
+        "@confidence": "0.5",
+        "@support": "0",
+        "@types": "",
+        "@sparql": "",
+        "@policy": "whitelist",
+    }
+    found = [dict(zip(keys, each, strict=True)) | rest for each in resources]
+    return json.dumps({"@text": text, **asked, "Resources": found}, ensure_ascii=False).encode()
+
+
+def test_replies_in_the_recorded_form_are_read(pack, monkeypatch):
+    english, japanese = "From York – to the Kingdom (1701–1918).", "特急はるかで京都に行った"
+    replies = [
+        recorded(
+            english,
+            ("http://dbpedia.org/resource/York", "York", "5", "0.9998758570579835"),
+            ("http://dbpedia.org/resource/Kingdom_of_Prussia", "Kingdom", "19", "7.5E-1"),
+        ),
+        recorded(japanese, ("http://ja.dbpedia.org/resource/はるか_(列車)", "はるか", "2", "1.0")),
+    ]
+    with Spotlight({}, replies).serving("/rest") as url:
+        monkeypatch.setenv("TOPICWALK_SPOTLIGHT_URL", url)
+        rows = list(classifier(pack).pipe([english, japanese]))
+    assert [[(e.start, e.text, e.article, e.score) for e in row.entities] for row in rows] == [
+        [(5, "York", "York", 0.9999), (19, "Kingdom", "Kingdom of Prussia", 0.75)],
+        [(2, "はるか", "はるか (列車)", 1.0)],
+    ]

@@ -3,6 +3,8 @@
 import hashlib
 import ipaddress
 import re
+from base64 import b64decode
+from contextlib import suppress
 
 from aiohttp import web
 
@@ -41,6 +43,9 @@ class Access:
             self._check_origin(request)
             return _NO_KEY_OWNER
         scheme, _, key = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "basic":  # For a client that can only be given an address.
+            with suppress(ValueError):
+                scheme, key = "bearer", b64decode(key).decode().partition(":")[2]
         owner = _owner_of(key.strip())
         if scheme.lower() != "bearer" or owner not in self._owners:
             cause = "that API key is not known" if key else "this gateway needs an API key"

@@ -13,7 +13,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from topicwalk.errors import OptionsError, TopicwalkError
-from topicwalk_services.gateway import answers, job_routes, model_routes, operations
+from topicwalk_services.gateway import answers, job_routes, model_routes, operations, spotlight
 from topicwalk_services.gateway.openapi import openapi
 from topicwalk_services.gateway.problems import problem_of
 from topicwalk_services.gateway.state import GATEWAY, OWNER, STREAMING, Gateway
@@ -38,6 +38,11 @@ ROUTES = [
     web.get("/v1/models/{name}", model_routes.download, allow_head=False),
     web.put("/v1/models/{name}", model_routes.upload),
     web.delete("/v1/models/{name}", model_routes.delete),
+    *(
+        web.route(method, f"/rest/{action}", spotlight.answer)
+        for action in spotlight.ACTIONS
+        for method in ("GET", "POST")
+    ),
     web.get("/healthz", operations.health),
     web.get("/readyz", operations.readiness),
     web.get("/metrics", operations.metrics),

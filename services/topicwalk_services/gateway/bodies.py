@@ -70,15 +70,18 @@ async def unless_stalled(request: web.Request, seconds: float) -> AsyncIterator[
         raise RefusalError(408, f"no byte of the upload came for {seconds:g} seconds") from None
 
 
-async def json_fields(request: web.Request, limit: int) -> dict[str, msgspec.Raw]:
-    """The body's fields, still as JSON: a long list of documents costs no object for each."""
-    remedy = "upload the documents as a file, to POST /v1/jobs?filename=NAME"
+async def whole(request: web.Request, limit: int, remedy: str) -> bytes:
     refuse_encoded(request)
     check_size(request.content_length, limit, remedy)
     if request.content_length is not None:
-        body = await request.content.read()
-    else:
-        body = b"".join([part async for part in limited(request.content.iter_any(), limit, remedy)])
+        return await request.content.read()
+    return b"".join([part async for part in limited(request.content.iter_any(), limit, remedy)])
+
+
+async def json_fields(request: web.Request, limit: int) -> dict[str, msgspec.Raw]:
+    """The body's fields, still as JSON: a long list of documents costs no object for each."""
+    remedy = "upload the documents as a file, to POST /v1/jobs?filename=NAME"
+    body = await whole(request, limit, remedy)
     with suppress(msgspec.DecodeError, UnicodeError):
         return _FIELDS.decode(body)
     try:

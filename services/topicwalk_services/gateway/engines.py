@@ -22,7 +22,7 @@ from topicwalk_services.settings import Settings
 _KEPT = 16
 _THREADS = 8
 # A text up to this long takes less time than handing it to a thread would.
-_SHORT_TEXT = 20_000
+SHORT_TEXT = 20_000
 
 
 def _stamp(path: str) -> tuple[int, int] | None:
@@ -50,7 +50,7 @@ class Engine:
         paths = filter(None, [pack and pack.path / manifest.FILE, model])
         self._stamps = {str(path): _stamp(str(path)) for path in paths}
         self._local = all(self.plan.options.get(stage) == "pack" for stage in QUEUES)
-        self._warm = False
+        self.is_warm = False
         self._waiting: list[tuple[str, str, asyncio.Future[Any]]] = []
 
     def is_current(self, revision: str | None) -> bool:
@@ -63,9 +63,9 @@ class Engine:
 
     async def classify(self, document_id: str, text: str) -> Any:
         """Short texts that arrive together are classified together, in the event loop."""
-        if not (self._warm and len(text) <= _SHORT_TEXT):
+        if not (self.is_warm and len(text) <= SHORT_TEXT):
             rows = await self.in_thread(self._run, [document_id], [text])
-            self._warm = self._local and (self._warm or rows[0].status == "ok")
+            self.is_warm = self._local and (self.is_warm or rows[0].status == "ok")
             return rows[0]
         loop = asyncio.get_running_loop()
         if not self._waiting:

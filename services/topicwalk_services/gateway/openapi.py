@@ -13,7 +13,7 @@ from topicwalk.articles.answers import Suggested, Typed
 from topicwalk.output import MEDIA_TYPES
 from topicwalk.results import Result
 from topicwalk.topics.search import Match
-from topicwalk_services.gateway import models
+from topicwalk_services.gateway import models, spotlight
 from topicwalk_services.gateway.answers import MAX_DOCUMENTS
 from topicwalk_services.gateway.problems import MEDIA_TYPE, json_response
 from topicwalk_services.jobs.catalog import ID_PATTERN
@@ -130,6 +130,19 @@ def _job_paths() -> Json:
     }
 
 
+def _spotlight_paths() -> Json:
+    answer: Json = _json({"type": "object"}) | {"text/xml": {}}
+    query = [each | {"required": each["name"] == "text"} for each in _query(models.SpotlightQuery)]
+    form = {spotlight.FORM: {"schema": _object(_fields(models.SpotlightQuery), "text")}}
+    return {
+        f"/rest/{action}": {
+            "get": _operation(f"DBpedia Spotlight's {action}", answer, query),
+            "post": _operation(f"DBpedia Spotlight's {action}", answer, body=form),
+        }
+        for action in spotlight.ACTIONS
+    }
+
+
 def _model_paths() -> Json:
     name = [{"name": "name", "in": "path", "required": True, "schema": _TEXT}]
     file = {"application/octet-stream": {"schema": _FILE}}
@@ -161,6 +174,7 @@ def _paths() -> Json:
         "/v1/types": _at_once("Predict entity types", "types", _ARTICLE, Typed),
         **_job_paths(),
         **_model_paths(),
+        **_spotlight_paths(),
         "/v1/topics": {
             "get": _operation(
                 "The topic sets, or the categories that match q",
