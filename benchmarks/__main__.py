@@ -38,6 +38,7 @@ def main() -> None:
         "taxonomy": [*data, "--sources", given.data.parent / "sources"],
         "languages": data,
         "linking": data,
+        "discovery": data,
         "real_graph": data,
     }
     for name, options in parts.items():

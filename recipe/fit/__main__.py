@@ -2,7 +2,7 @@
 
 The stages, in the order in which they build on each other: words and vectors (of the recipe, whose
 tables are made anew for each trial), linking, scores, relevance, calibration, learning, trees,
-glossaries.
+glossaries, discovery.
 """
 
 import argparse
@@ -45,7 +45,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m recipe.fit", description=__doc__)
     parser.add_argument(
         "stage",
-        choices=["words", "vectors", *_OBJECTIVES, "learning", "trees", "glossaries", "linking"],
+        choices=[
+            "words",
+            "vectors",
+            *_OBJECTIVES,
+            "learning",
+            "trees",
+            "glossaries",
+            "linking",
+            "discovery",
+        ],
     )
     parser.add_argument("--data", type=Path, required=True, help="as for the benchmarks")
     parser.add_argument("--cache", type=Path, default=CACHE, help="the recipe's")
@@ -65,6 +74,8 @@ def main() -> None:
             objective = Trees(given.data)
         elif given.stage == "linking":
             objective = Linking(given.data)
+        elif given.stage == "discovery":
+            objective = partial(objectives.discovery, sets[:6])
         elif given.stage == "glossaries":
             from recipe.fit.glossaries import Glossaries
 

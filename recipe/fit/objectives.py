@@ -90,3 +90,15 @@ def calibration(sets: list[Labelled]) -> float:
         places = [kept.index(truth) if truth in kept else len(kept) for truth in each.truth]
         figures.append(np.mean(np.log(scores[np.arange(len(scores)), places] + _SLIP)))
     return float(np.mean(figures))
+
+
+def discovery(sets: list[Labelled]) -> float:
+    """The NMI with the labels, less how far the number of topics strays from theirs by itself."""
+    from benchmarks.discovery import agreement
+
+    figures = []
+    for each in sets:
+        count = len(each.labels)
+        straying = abs(np.log(agreement(each, None)[1] / count))
+        figures.append(np.mean([agreement(each, count, n)[0] for n in range(2)]) - 0.05 * straying)
+    return float(np.mean(figures))

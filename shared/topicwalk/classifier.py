@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,9 +18,6 @@ from topicwalk.results import Result
 from topicwalk.topics.files import topics_option
 from topicwalk.topics.learned import LearnedModel
 from topicwalk.vectorize.scorer import Measure
-
-if TYPE_CHECKING:
-    from topicwalk.learning.report import Report
 
 
 class Classifier:
@@ -56,7 +53,7 @@ class Classifier:
         given: dict[str, Any] = dict(self._parameters, pack=opened.name if opened else pack)
         given |= {"topics": topics_option(topics, pack), "model": learned and "given"}
         self._pipeline = Pipeline(Options(**given), opened, learned)
-        self.report: Report | None = None
+        self.report: Any = None
         self._sklearn_output_config = {"transform": "default"}
         self.topic_names = list(self._pipeline.vectorizer.columns)
 
@@ -92,16 +89,31 @@ class Classifier:
                 str(number), text if isinstance(text, str) else _missing(text, number), label
             )
         model, report, _ = learner.learn()
-        parameters: dict[str, Any] = self._parameters | {"topics": None, "model": model}
-        learned = type(self)(**parameters)
-        learned.report, learned._sklearn_output_config = report, self._sklearn_output_config
-        return learned
+        return self._successor(report, topics=None, model=model)
+
+    def discover(
+        self, texts: Iterable[str | None], count: int | None = None, *, seed: int = 0
+    ) -> Self:
+        """A new classifier whose topics are the texts' own, with a `report` that describes them."""
+        from topicwalk.discovery.discoverer import Discoverer
+
+        discoverer = Discoverer(self._pipeline.options, self._pipeline.pack, count, seed)
+        discoverer.add_documents(self._batches(texts))
+        found = discoverer.discover()
+        return self._successor(found, topics=found.content())
+
+    def _successor(self, report: Any, **changed: Any) -> Self:
+        successor = type(self)(**self._parameters | changed)
+        successor.report, successor._sklearn_output_config = report, self._sklearn_output_config
+        return successor
 
     def save(self, model: str | Path) -> Path:
-        """Store what was learned under a name, or in a file, for `Classifier(model=...)`."""
+        """Store a learned model under a name or in a file, or discovered topics in a YAML file."""
+        if self._pipeline.model is None and self.report is not None:
+            return self.report.save(model)
         if self._pipeline.model is None:
             raise OptionsError(
-                "this classifier has learned nothing: save the one that learn returns"
+                "this classifier has learned nothing: save the one that learn or discover returns"
             )
         return self._pipeline.model.save(model)
 

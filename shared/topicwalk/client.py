@@ -158,7 +158,9 @@ class Client:
         They are Results, or dicts for the kinds `categories` and `types`.
         """
         now = self.status(job) if partial else self.wait(job)
-        decoder = msgspec.json.Decoder(Result if now["kind"] in ("classify", "learn") else dict)
+        decoder = msgspec.json.Decoder(
+            Result if now["kind"] not in ("categories", "types") else dict
+        )
         stalls = 0
         while True:
             rest, query = b"", {"offset": offset, "partial": partial}
@@ -185,6 +187,11 @@ class Client:
 
     def summary(self, job: Job | str) -> dict[str, Any]:
         return self._json("GET", f"{_path(job)}/summary")
+
+    def download_topics(self, job: Job | str) -> bytes:
+        """The topics file that a job of the kind `discover` made."""
+        with self._request("GET", f"{_path(job)}/topics") as answer:
+            return bytes(answer.read())
 
     def jobs(self) -> Iterator[Job]:
         """Newest first."""

@@ -1,5 +1,7 @@
 """The errors that users see. Each message names the cause and, where there is one, the remedy."""
 
+from collections.abc import Iterable
+
 
 class TopicwalkError(Exception):
     """The base of every error that topicwalk raises on purpose."""
@@ -7,6 +9,14 @@ class TopicwalkError(Exception):
 
 class InputError(TopicwalkError):
     """A file or document cannot be read."""
+
+
+class ChoiceError(InputError):
+    """A file can be read once the user gives `option` one of the `choices`."""
+
+    def __init__(self, message: str, option: str = "", choices: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, list(choices)
 
 
 class OptionsError(TopicwalkError, ValueError):

@@ -14,6 +14,7 @@ VectorizerName = Literal["pack", "neo4j"]
 STARTER = "starter"
 MAX_TOPICS = 5_000
 MAX_TREE_TOPICS = 50_000
+MAX_DISCOVERED = 500
 MAX_LEVELS = 100
 MAX_CATEGORIES = 1_000
 
@@ -70,6 +71,16 @@ class Options:
             raise OptionsError("a model needs the method 'weighted'")
         if self.method == "paths" and self.min_relevance:
             raise OptionsError("the method 'paths' has no relevance: use 'weighted' to filter")
+
+    def check_for_discovery(self, count: int | None) -> None:
+        if self.topics is not None or self.topic or self.model:
+            raise OptionsError("discovery finds its own topics: give no topics and no model")
+        if self.method != "weighted":
+            raise OptionsError("discovered topics need the method 'weighted'")
+        if count is not None and not (isinstance(count, int) and 1 <= count <= MAX_DISCOVERED):
+            raise OptionsError(
+                f"count must be a whole number from 1 to {MAX_DISCOVERED}, not {count!r}"
+            )
 
     def _check_choice(self, name: str, choices: object) -> None:
         value = getattr(self, name)

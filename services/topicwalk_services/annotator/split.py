@@ -66,6 +66,7 @@ class _Splitter:
         except (InputError, LimitError, DamagedJobError) as error:
             # The rows before it are still classified.
             self._state = replace(self._state, error=str(error))
+            self._job.save_choice(error)
         self._save(finished=True)
         if is_part:
             self._job.remove_part(self._address)

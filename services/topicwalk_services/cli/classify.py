@@ -43,6 +43,9 @@ AdaptOption = Annotated[
     bool, typer.Option("--adapt", help="First learn from the texts, as `topicwalk learn` does.")
 ]
 SeedOption = Annotated[int, typer.Option(metavar="N", help="For the sample that is learned from.")]
+CountOption = Annotated[
+    int | None, typer.Option(metavar="K", help="Topics to discover. By default, as many as it has.")
+]
 KeepOption = Annotated[
     list[str] | None,
     _output("Carry a column of the input through. Repeat it for more.", metavar="NAME"),

@@ -32,6 +32,8 @@ _REASONS = {
     "words": "a word of the topic",
     "learned": "learned",
 }
+_NONE_FITS = "none of these fits well"
+_POOR_FIT = 0.1  # A relevance. The page has the same bar.
 _NO_EVIDENCE = "no evidence for any topic"
 
 
@@ -90,6 +92,12 @@ def share_bar(share: float, width: int) -> Text:
     return Text(("█" * full + _EIGHTHS[part].strip()).ljust(width), "cyan")
 
 
+def _fits_none(result: Result) -> bool:
+    """A score is only a share, which some topic must get."""
+    relevances = [topic.relevance for topic in result.topics if topic.relevance is not None]
+    return max(relevances, default=1) < _POOR_FIT
+
+
 def _outcome(result: Result) -> Text:
     return _plain(result.error, "red") if result.error else Text(_NO_EVIDENCE, "yellow")
 
@@ -110,7 +118,9 @@ def _table(shown: Sequence[tuple[Result, str]]) -> Table:
             if rank == 0 or topic.score >= _WORTH_A_MENTION
         ]
         topics = Text("  ", no_wrap=True).join(scores) if scores else _outcome(result)
-        bar = share_bar(result.topics[0].score if scores else 0, 8)
+        if is_poor := _fits_none(result):
+            topics = Text.assemble((_NONE_FITS, "yellow"), ": ", topics, style="dim", no_wrap=True)
+        bar = share_bar(result.topics[0].score if scores and not is_poor else 0, 8)
         table.add_row(_plain(result.id), _plain(text), *kept, bar, topics)
     return table
 
@@ -123,6 +133,7 @@ def _details(result: Result, text: str, titled: bool) -> RenderableType:
         parts += [_marked(text, result), ""]
     parts += [_plain(f"{name}: {value}", "dim") for name, value in (result.kept or {}).items()]
     width = min(max((_plain(topic.name).cell_len for topic in result.topics), default=0), 40)
+    parts += [Text(_NONE_FITS, "yellow")] * _fits_none(result)
     parts += [topic_tree(topic, width) for topic in result.topics] or [_outcome(result)]
     if result.categories:
         names = ", ".join(category.name for category in result.categories)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress
 
+Command = Callable[..., None]
+
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 _TOPICS = "Topics"
 _BACK_ENDS = "Back ends"
@@ -124,20 +126,31 @@ def _classification(
     """Only the signature matters: it declares the options to typer."""
 
 
-def with_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_options(command: Command) -> Command:
     """Replace the command's parameter `options` by one command-line option for each field."""
-    shared = inspect.signature(_classification).parameters
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+
+    def options(**chosen: Any) -> Options:
+        from topicwalk.topics.files import topics_option
+
+        topics = topics_option(chosen["topics"], chosen["pack"])
+        chosen.update(topics=topics, topic=chosen["topic"] or [])
+        return Options(**chosen)
+
+    return expanded(command, "options", _classification, options)
+
+
+def expanded(
+    command: Command, name: str, declared: Callable[..., object], make: Callable[..., object]
+) -> Command:
+    """Give the command the parameters of `declared`, in place of the one that they `make`."""
+    shared = inspect.signature(declared).parameters
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != name]
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
 
     @functools.wraps(command)
     def wrapper(**values: Any) -> None:
-        from topicwalk.topics.files import topics_option
-
-        chosen = {name: values.pop(name) for name in shared}
-        topics = topics_option(chosen["topics"], chosen["pack"])
-        chosen.update(topics=topics, topic=chosen["topic"] or [])
-        command(options=Options(**chosen), **values)
+        made = make(**{each: values.pop(each) for each in shared})
+        command(**values, **{name: made})
 
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {p.name: p.annotation for p in parameters}

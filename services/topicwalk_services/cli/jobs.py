@@ -13,6 +13,7 @@ import msgspec
 import typer
 
 from topicwalk.client import DEFAULT_URL, Client, Job, JobError
+from topicwalk.discovery.findings import check_replaceable
 from topicwalk.errors import OptionsError
 from topicwalk.files.drafts import write_whole
 from topicwalk.options import Options
@@ -126,7 +127,9 @@ def submit(
         str | None,
         typer.Option(metavar="PATH", help="A file, folder or glob under the gateway's input root."),
     ] = None,
-    kind: Annotated[str, typer.Option(help="classify, learn, categories or types.")] = "classify",
+    kind: Annotated[
+        str, typer.Option(help="classify, learn, discover, categories or types.")
+    ] = "classify",
     adapt: flags.AdaptOption = False,
     seed: flags.SeedOption = 0,
     name: Annotated[
@@ -140,6 +143,7 @@ def submit(
         str | None,
         typer.Option(metavar="NAME", help="The labels' column in --examples, or else the input."),
     ] = None,
+    count: flags.CountOption = None,
     wait: WaitOption = False,
     output: OutputOption = None,
     text_field: flags.TextFieldOption = None,
@@ -153,19 +157,23 @@ def submit(
     as_json: JsonOption = False,
     url: UrlOption = DEFAULT_URL,
 ) -> None:
-    """Start a job, and print its id. With -o, wait for it and save its rows."""
+    """Start a job, and print its id. With -o, wait for it and save its rows or its topics."""
     if file is None and source is None and examples and len(examples) == 1:
         file, examples, label_field = examples[0], None, label_field or "label"  # Of any size.
         if file.suffix.lower() == ".txt":  # As Excel saves a table.
             input_format = input_format or "tsv"
     if (file is None) == (source is None):
         raise OptionsError("give either a file to upload, or --source")
-    output_format, client = _format(output), Client(url)
+    for_topics = bool(kind == "discover" and output and output.suffix.lower() in (".yaml", ".yml"))
+    if output and for_topics:
+        check_replaceable(output)
+    output_format, client = _format(None if for_topics else output), Client(url)
     asked: dict[str, Any] = {"kind": kind, "source": source, "keep": keep}
     asked |= {"text_field": text_field, "id_field": id_field, "lines": lines, "sheet": sheet}
     asked |= {"input_format": input_format, "encoding": encoding, "no_header": no_header}
     asked |= {"adapt": adapt, "seed": seed, "name": name, "label_field": label_field}
     asked = {option: value for option, value in asked.items() if value}
+    asked |= {} if count is None else {"count": count}
     if examples:
         from topicwalk_services.cli.jobs_examples import ReadOptions, read_examples
 
@@ -196,7 +204,10 @@ def submit(
     if job["state"] in ("failed", "cancelled"):
         raise JobError(job)
     if output:
-        _save(client.download(job, output_format), output)
+        blocks = (
+            [client.download_topics(job)] if for_topics else client.download(job, output_format)
+        )
+        _save(blocks, output)
 
 
 @app.command()
@@ -242,6 +253,19 @@ def results(
 def summary(job_id: IdArgument, url: UrlOption = DEFAULT_URL) -> None:
     """Print a job's topic totals as JSON, with the report of what it learned."""
     print(msgspec.json.encode(Client(url).summary(job_id)).decode())
+
+
+@app.command()
+def topics(
+    job_id: IdArgument,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE.yaml")] = None,
+    url: UrlOption = DEFAULT_URL,
+) -> None:
+    """Wait for a job of the kind discover, and give its topics file."""
+    if output:
+        check_replaceable(output)
+    client = Client(url)
+    _save([client.download_topics(_wait(client, job_id))], output)
 
 
 @app.command()

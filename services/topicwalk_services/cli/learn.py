@@ -11,6 +11,7 @@ from topicwalk.errors import OptionsError
 from topicwalk.options import STARTER, Options
 from topicwalk_services.cli import classify
 from topicwalk_services.cli.common import JsonOption, LanguageOption, PackOption, progress, say
+from topicwalk_services.cli.corpus_input import readable, with_reading
 
 if TYPE_CHECKING:
     from topicwalk.documents import ReadOptions, Source
@@ -20,7 +21,9 @@ app = typer.Typer()
 
 
 @app.command()
+@with_reading
 def learn(
+    reading: "ReadOptions",
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="NAME|FILE", help="For --model to use.")
     ],
@@ -48,13 +51,6 @@ def learn(
         typer.Option(metavar="FILE", help="A new .xlsx or .csv of the texts most worth labelling."),
     ] = None,
     sheet_rows: Annotated[int, typer.Option(min=1, metavar="N", help="How many of them.")] = 100,
-    text_field: classify.TextFieldOption = None,
-    id_field: classify.IdFieldOption = None,
-    lines: classify.LinesOption = False,
-    input_format: classify.InputFormatOption = None,
-    encoding: classify.EncodingOption = None,
-    sheet: classify.SheetOption = None,
-    no_header: classify.NoHeaderOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Learn a topic model from topic names, unlabelled texts and examples, in any mix.
@@ -65,21 +61,12 @@ def learn(
     from topicwalk.learning.learner import Learner
     from topicwalk.model_files import TOPIC_MODELS
     from topicwalk.topics.files import topics_option
-    from topicwalk_services.cli.classify_inputs import ReadOptions, sources_of
+    from topicwalk_services.cli.classify_inputs import sources_of
     from topicwalk_services.cli.learn_view import show_report
 
     TOPIC_MODELS.check_replaceable(TOPIC_MODELS.locate(output))
     if write_sheet:
         sheets.check_new(write_sheet)
-    reading = ReadOptions(
-        tuple(text_field or ()),
-        id_field,
-        lines=lines,
-        format=input_format,  # type: ignore[arg-type]
-        encoding=encoding,
-        sheet=sheet,
-        no_header=no_header,
-    )
     if write_sheet and not (inputs or examples):
         raise OptionsError("--write-sheet picks from unlabelled texts: give a file of them")
     learner = Learner(
@@ -90,7 +77,7 @@ def learn(
         for source in sources_of(examples, None) if examples else ():
             _add_examples(learner, source, reading, label_field, shared=not inputs)
         if inputs:
-            _add(learner, sources_of(inputs, None), reading)
+            learner.add_documents(readable(sources_of(inputs, None), reading))
         lesson = learner.learn()
     say(f"the model is in {lesson.model.save(output)}")
     if write_sheet:
@@ -114,18 +101,4 @@ def _add_examples(
     own = reading if shared else ReadOptions(reading.text_fields, reading.id_field)
     own = example_options(source, own, field)
     with naming_label_field():
-        _add(learner, [source], own, own.keep[0])
-
-
-def _add(
-    learner: "Learner", sources: list["Source"], reading: "ReadOptions", field: str | None = None
-) -> None:
-    from topicwalk.documents import read_batches
-
-    unreadable, first = 0, ""
-    for documents, _ in read_batches(sources, reading, note=say):
-        learner.add_documents([documents], field)
-        unreadable += len(documents.errors)
-        first = first or next(iter(documents.errors.values()), "")
-    if unreadable:
-        say(f"Left out: {unreadable:,} unreadable. The first: {first}")
+        learner.add_documents(readable([source], own), own.keep[0])

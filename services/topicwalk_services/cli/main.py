@@ -11,6 +11,7 @@ from topicwalk_services.cli.tuning import tune
 COMMANDS = {
     "classify": "Say what texts are about.",
     "learn": "Learn a topic model from your own texts, with labels or without.",
+    "discover": "Find the topics of a corpus, and write them as a topics file.",
     "models": "List, copy and remove learned topic models.",
     "evaluate": "Score the topics against a labelled file.",
     "topics": "See what topic names resolve to, and search for categories.",

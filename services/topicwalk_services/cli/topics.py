@@ -9,10 +9,8 @@ import typer
 
 from topicwalk.options import STARTER, Options
 from topicwalk.pack import open_pack
-from topicwalk.pack.graph import Graph
 from topicwalk.pipeline import Pipeline
-from topicwalk.topics.nearest import nearest_words
-from topicwalk.topics.resolved import ResolvedTopic
+from topicwalk.topics.interpretations import Seed, interpretations
 from topicwalk.topics.search import search_categories
 from topicwalk_services.cli.common import JsonOption, PackOption, console, printable, with_options
 
@@ -30,18 +28,14 @@ def show(
 ) -> None:
     """Print what each topic resolved to."""
     pipeline = Pipeline(replace(options, topic=[*options.topic, *(names or [])]))
-    nearest = nearest_words(pipeline.pack, pipeline.topics)
-    rows = [_describe(*pair, pipeline.graph) for pair in zip(pipeline.topics, nearest, strict=True)]
-    if tree := pipeline.tree:
-        for row, id, path in zip(rows, tree.ids, tree.paths, strict=True):
-            row |= {"id": id, "parents": path[:-1]}
-        rows = sorted(rows[: tree.width(options.depth)], key=lambda r: (*r["parents"], r["name"]))
+    shape = pipeline.tree, options.depth
+    rows = interpretations(pipeline.pack, pipeline.graph, pipeline.topics, *shape)
     cells = [
         [
-            "  " * len(row.get("parents", ())) + row["name"],
-            ", ".join([*row["found"], *(f"not {step}" for step in row["excluded"])]),
-            ", ".join(_weighted(**category) for category in row["categories"]),
-            ", ".join(row["nearest"]),
+            "  " * len(row.parents or ()) + row.name,
+            ", ".join([*row.found, *(f"not {step}" for step in row.excluded)]),
+            ", ".join(map(_weighted, row.categories)),
+            ", ".join(row.nearest),
         ]
         for row in rows
     ]
@@ -64,25 +58,8 @@ def search(
     _print(matches, ["Category", "Under", "Subcategories"], cells, json)
 
 
-def _describe(topic: ResolvedTopic, nearest: list[str], graph: Graph) -> dict[str, Any]:
-    categories: dict[str, dict[str, Any]] = {}
-    for category, weight in sorted(topic.include.seeds.items(), key=lambda seed: -seed[1]):
-        name, wider = graph.name(category), category not in topic.include.whole
-        categories.setdefault(name, {"name": name, "weight": round(weight, 2), "wider": wider})
-    steps = topic.include.steps or [f"word {term}" for term in topic.terms]
-    steps = [*steps, *(f"unknown word {word}" for word in topic.wording.unknown)]
-    steps = [step for step in steps if f"unknown {step}" not in steps]
-    return {
-        "name": topic.name,
-        "found": ["what fits nothing else"] if topic.other else list(dict.fromkeys(steps)),
-        "excluded": topic.exclude.steps,
-        "categories": list(categories.values()),
-        "nearest": nearest,
-    }
-
-
-def _weighted(name: str, weight: float, wider: bool) -> str:
-    return "a part of " * wider + (name if weight == 1 else f"{name} ({weight})")
+def _weighted(seed: Seed) -> str:
+    return "a part of " * seed.wider + seed.name + f" ({seed.weight})" * (seed.weight != 1)
 
 
 def _print(rows: list[Any], headings: list[str], cells: list[list[str]], json: bool) -> None:

@@ -1,6 +1,5 @@
 """The routes that answer at once, in the gateway's own process."""
 
-import asyncio
 import io
 from dataclasses import replace
 from typing import Any
@@ -9,17 +8,10 @@ import msgspec
 from aiohttp import web
 
 from topicwalk.documents import ReadOptions, Source
-from topicwalk.errors import LimitError, OptionsError, TopicError
-from topicwalk.options import Options
-from topicwalk.pack import Pack
-from topicwalk.pack.home import list_packs, open_pack
-from topicwalk.pipeline import Pipeline
-from topicwalk.topics.search import search_categories
-from topicwalk.topics.sets import SETS, TAXONOMIES
-from topicwalk.topics.thesauri import is_taxonomy
+from topicwalk.errors import LimitError, OptionsError
 from topicwalk_services.gateway import bodies
 from topicwalk_services.gateway.engines import Engine
-from topicwalk_services.gateway.models import Reading, TopicsQuery
+from topicwalk_services.gateway.models import Reading
 from topicwalk_services.gateway.problems import json_response
 from topicwalk_services.gateway.state import GATEWAY, OWNER
 from topicwalk_services.jobs import kinds
@@ -32,7 +24,7 @@ _NULL = msgspec.Raw(b"null")
 ARTICLE_FIELDS = ("id", "title", "wikitext", "categories")
 
 
-def _options(request: web.Request, fields: dict[str, msgspec.Raw]) -> dict[str, Any]:
+def options_in(request: web.Request, fields: dict[str, msgspec.Raw]) -> dict[str, Any]:
     query = bodies.from_pairs(request.query.items()) if request.query_string else {}
     return bodies.merged(query, bodies.decoded(fields)) if query or fields else {}
 
@@ -57,7 +49,7 @@ async def classify(request: web.Request) -> web.Response:
     text = _scalar(fields.pop("text"), str, "text must be a string")
     given = _scalar(fields.pop("id", _NULL), str | int | None, "id must be a string or an integer")
     document_id = "1" if given is None else str(given)
-    engine = await engine_for(request, kinds.CLASSIFY, _options(request, fields))
+    engine = await engine_for(request, kinds.CLASSIFY, options_in(request, fields))
     return json_response(await engine.classify(document_id, text))
 
 
@@ -77,7 +69,7 @@ async def articles(request: web.Request) -> web.Response:
     own = {name: fields.pop(name) for name in ARTICLE_FIELDS if name in fields}
     if not own.keys() - {"id"}:
         raise OptionsError('give "title", "wikitext" or "categories", or a list of "documents"')
-    engine = await engine_for(request, kind, _options(request, fields))
+    engine = await engine_for(request, kind, options_in(request, fields))
     rows = await engine.in_thread(_rows, engine, msgspec.json.encode([own]), ReadOptions())
     return json_response(rows[0])
 
@@ -87,7 +79,7 @@ async def _answer_list(
 ) -> web.Response:
     documents = fields.pop("documents")
     check_documents(documents)
-    values = _options(request, fields)
+    values = options_in(request, fields)
     reading = bodies.take(Reading, values).options()
     engine = await engine_for(request, kind, values)
     rows = await engine.in_thread(_rows, engine, bytes(documents), reading)
@@ -116,28 +108,3 @@ def _rows(engine: Engine, documents: bytes, reading: ReadOptions) -> list[msgspe
 
 def as_json(reading: ReadOptions) -> ReadOptions:
     return replace(reading, format="json", encoding="utf-8")
-
-
-async def topics(request: web.Request) -> web.Response:
-    query = bodies.query_as(TopicsQuery, request)
-    name = query.pack or request.app[GATEWAY].settings.pack
-    return json_response(await asyncio.to_thread(_topics, name, query))
-
-
-def _topics(name: str, query: TopicsQuery) -> dict[str, Any]:
-    pack = open_pack(name)
-    if query.q is not None:
-        return {"pack": name, "matches": search_categories(pack, query.q, query.limit)}
-    sets, trees = {s: _names(pack, s) for s in SETS}, [*TAXONOMIES, *["wiki"] * is_taxonomy(pack)]
-    return {"pack": name, "packs": list_packs(), "sets": sets, "trees": trees}
-
-
-def _names(pack: Pack, topic_set: str) -> list[str]:
-    """The topics of the set that this pack has. Of a tree, the top ones."""
-    try:
-        pipeline = Pipeline(Options(topics=topic_set), pack)
-        if tree := pipeline.tree:
-            return tree.names[: tree.width(1)] if pack.has_english or topic_set == "wiki" else []
-        return [topic.name for topic in pipeline.topics]
-    except TopicError:
-        return []

@@ -13,7 +13,14 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from topicwalk.errors import OptionsError, TopicwalkError
-from topicwalk_services.gateway import answers, job_routes, model_routes, operations, spotlight
+from topicwalk_services.gateway import (
+    answers,
+    job_routes,
+    model_routes,
+    operations,
+    spotlight,
+    topic_routes,
+)
 from topicwalk_services.gateway.openapi import openapi
 from topicwalk_services.gateway.problems import problem_of
 from topicwalk_services.gateway.state import GATEWAY, OWNER, STREAMING, Gateway
@@ -26,13 +33,16 @@ ROUTES = [
     web.post("/v1/classify", answers.classify),
     web.post("/v1/categories", answers.articles),
     web.post("/v1/types", answers.articles),
-    web.get("/v1/topics", answers.topics),
+    web.get("/v1/topics", topic_routes.listing),
+    web.post("/v1/topics", topic_routes.interpret),
+    web.post("/v1/topics/file", topic_routes.convert),
     web.post("/v1/jobs", submit),
     web.get("/v1/jobs", job_routes.listing),
     web.get("/v1/jobs/{id}", job_routes.status),
     web.delete("/v1/jobs/{id}", job_routes.delete),
     web.get("/v1/jobs/{id}/results", job_routes.results, allow_head=False),
     web.get("/v1/jobs/{id}/summary", job_routes.summary),
+    web.get("/v1/jobs/{id}/topics", job_routes.topics),
     web.post("/v1/jobs/{id}/cancel", job_routes.cancel),
     web.get("/v1/models", model_routes.listing),
     web.get("/v1/models/{name}", model_routes.download, allow_head=False),

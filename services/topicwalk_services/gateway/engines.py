@@ -37,11 +37,15 @@ def _names_model(kind: str, values: dict[str, Any]) -> bool:
     return kind == kinds.CLASSIFY and values.get("model") is not None
 
 
+def options_of(kind: str, values: dict[str, Any]) -> Any:
+    return kinds.OPTIONS[kind](**dict(OPTIONS[kind].model_validate(values)))
+
+
 class Engine:
     def __init__(
         self, kind: str, values: dict[str, Any], threads: ThreadPoolExecutor, models: ModelCatalog
     ) -> None:
-        options = kinds.OPTIONS[kind](**dict(OPTIONS[kind].model_validate(values)))
+        options = options_of(kind, values)
         learned = models.read(options.model) if _names_model(kind, values) else None
         self.runner, self.plan, self.assets = kinds.prepare(kind, options, learned)
         self._revision = None if learned is None else revision_of(learned)

@@ -6,8 +6,10 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
+import msgspec
 from aiohttp import web
 
+from topicwalk.discovery.findings import Discovery
 from topicwalk.output import MEDIA_TYPES, convert
 from topicwalk_services.gateway.bodies import query_as
 from topicwalk_services.gateway.models import (
@@ -51,6 +53,26 @@ async def status(request: web.Request) -> web.Response:
 async def summary(request: web.Request) -> web.Response:
     totals = await asyncio.to_thread(job_summary, *_job(request))
     return json_response(totals.model_dump(exclude_unset=True))
+
+
+async def topics(request: web.Request) -> web.Response:
+    _, job = _job(request)
+
+    def as_file() -> bytes:
+        asked = job.record().learning
+        if not (asked and asked.discovers):
+            raise RefusalError(409, "only a job of the kind `discover` has a topics file")
+        if (report := learning.report_of(job)) is None:
+            ending = job.ending()
+            cause = ending and (ending.error or "it was cancelled")
+            raise RefusalError(409, f"the job has found no topics: {cause or 'wait for it'}")
+        return msgspec.convert(report, Discovery).to_yaml()
+
+    return web.Response(
+        body=await asyncio.to_thread(as_file),
+        content_type="application/yaml",
+        headers={"Content-Disposition": "attachment"},
+    )
 
 
 async def cancel(request: web.Request) -> web.Response:

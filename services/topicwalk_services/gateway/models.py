@@ -61,7 +61,7 @@ class Reading(Request):
 
 
 class Submission(Request):
-    kind: Literal[(*kinds.OPTIONS, kinds.LEARN)] = kinds.CLASSIFY  # type: ignore[valid-type]
+    kind: Literal[(*kinds.OPTIONS, kinds.LEARN, kinds.DISCOVER)] = kinds.CLASSIFY  # type: ignore[valid-type]
     filename: str | None = Field(None, max_length=255, description="Its ending tells the format.")
     source: str | None = Field(
         None, max_length=4096, description="A file, folder or glob under the input root."
@@ -100,6 +100,7 @@ class LearningOptions(Request):
         None, min_length=1, description="With the kind `learn`: rows with a label are examples."
     )
     examples: list[Example] | None = Field(None, description="With the kind `learn`.")
+    count: int | None = Field(None, description="With the kind `discover`: how many topics.")
 
 
 class StatusQuery(Request):
@@ -125,6 +126,11 @@ class TopicsQuery(Request):
     pack: str | None = None
     q: str | None = Field(None, max_length=300, description="Search the categories.")
     limit: int = Field(20, ge=1, le=200)
+
+
+class TopicsFileQuery(Request):
+    filename: str = Field(max_length=255, description="Its ending tells the format.")
+    pack: str | None = None
 
 
 # Spotlight's parameters that are only taken at their defaults, with the reason.
@@ -166,6 +172,11 @@ class Counts(BaseModel):
 JobState = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 
+class Choice(BaseModel):
+    option: str
+    choices: list[str]
+
+
 class JobStatus(BaseModel):
     id: str
     kind: str
@@ -179,6 +190,7 @@ class JobStatus(BaseModel):
     seconds_left: float | None
     waiting: str | None = Field(description="What holds the job up. It goes on by itself.")
     error: str | None = Field(description="Why the job failed.")
+    choice: Choice | None = Field(description="The sheets or columns, if naming one would help.")
     notes: list[str] = Field(description="What the reader noticed about the input.")
     unknown: dict[str, int] = Field(description="Names that a stage was given and did not know.")
     created: datetime
@@ -196,6 +208,10 @@ class ExampleDocument(BaseModel):
     id: str
     score: float
     text: str
+
+
+class SampledDocument(ExampleDocument):
+    topic: str = Field(description="The first one, in a tree with its parents. It may be empty.")
 
 
 class TopicSummary(BaseModel):
@@ -217,7 +233,10 @@ class Summary(BaseModel):
     counts: Counts
     topics: list[TopicSummary]
     languages: dict[str, int] = Field(description="The rows in each language, the most first.")
-    report: dict[str, Any] = Field(default={}, description="What the job learned, once it has.")
+    sample: list[SampledDocument] = Field(description="Some rows at random, to check.")
+    report: dict[str, Any] = Field(
+        default={}, description="What the job learned or found, once it has."
+    )
 
 
 class ModelInfo(BaseModel):

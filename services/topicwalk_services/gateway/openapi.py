@@ -12,6 +12,7 @@ from topicwalk import __version__
 from topicwalk.articles.answers import Suggested, Typed
 from topicwalk.output import MEDIA_TYPES
 from topicwalk.results import Result
+from topicwalk.topics.interpretations import Interpretation
 from topicwalk.topics.search import Match
 from topicwalk_services.gateway import models, spotlight
 from topicwalk_services.gateway.answers import MAX_DOCUMENTS
@@ -126,6 +127,9 @@ def _job_paths() -> Json:
         },
         "/v1/jobs/{id}/results": {"get": rows},
         "/v1/jobs/{id}/summary": {"get": _operation("Topic totals", summary, [_JOB_ID])},
+        "/v1/jobs/{id}/topics": {
+            "get": _operation("The topics that it discovered", {"application/yaml": {}}, [_JOB_ID])
+        },
         "/v1/jobs/{id}/cancel": {"post": _operation("Stop, and keep the rows", job, [_JOB_ID])},
     }
 
@@ -157,15 +161,31 @@ def _model_paths() -> Json:
     }
 
 
-def _paths() -> Json:
+def _topic_paths() -> Json:
     sets = {"type": "object", "additionalProperties": _TEXTS}
-    topics = {
-        "pack": _TEXT,
-        "packs": _TEXTS,
-        "sets": sets,
-        "trees": _TEXTS,
-        "matches": _list(_ref(Match)),
+    listing = {"pack": _TEXT, "packs": _TEXTS, "sets": sets, "trees": _TEXTS, "languages": _TEXTS}
+    listed = _json(_object(listing | {"matches": _list(_ref(Match))}, "pack"))
+    options = _object(_fields(models.OPTIONS[CLASSIFY])) | {"additionalProperties": False}
+    read = _json(_object({"topics": _list(_ref(Interpretation))}, "topics"))
+    content = _json(_object({"topics": {"type": ["array", "object"]}}, "topics"))
+    named = [q | {"required": q["name"] == "filename"} for q in _query(models.TopicsFileQuery)]
+    file = {"application/octet-stream": {"schema": _FILE}}
+    return {
+        "/v1/topics": {
+            "get": _operation(
+                "The topic sets, or the categories that match q", listed, _query(models.TopicsQuery)
+            ),
+            "post": _operation(
+                "How the topics of these options are read", read, None, _json(options)
+            ),
+        },
+        "/v1/topics/file": {
+            "post": _operation("A topics file or taxonomy, as the option", content, named, file)
+        },
     }
+
+
+def _paths() -> Json:
     probe = _json(_object({"status": _TEXT}, "status"))
     keyless: Json = {"security": []}
     return {
@@ -175,13 +195,7 @@ def _paths() -> Json:
         **_job_paths(),
         **_model_paths(),
         **_spotlight_paths(),
-        "/v1/topics": {
-            "get": _operation(
-                "The topic sets, or the categories that match q",
-                _json(_object(topics, "pack")),
-                _query(models.TopicsQuery),
-            )
-        },
+        **_topic_paths(),
         "/healthz": {"get": _operation("The gateway is alive", probe) | keyless},
         "/readyz": {"get": _operation("The store and the broker answer", probe) | keyless},
         "/metrics": {"get": _operation("Prometheus metrics", {"text/plain": {}})},
@@ -195,7 +209,7 @@ def document() -> Json:
         [(model, "serialization") for model in answers], ref_template=_PLACE + "{model}"
     )
     _, rows = msgspec.json.schema_components(
-        [Result, Suggested, Typed, Match],
+        [Result, Suggested, Typed, Match, Interpretation],
         schema_hook=lambda _: {"description": "Any JSON value."},
         ref_template=_PLACE + "{name}",
     )

@@ -6,9 +6,11 @@ from typing import Any
 
 from topicwalk.report.totals import summarize
 from topicwalk_services.gateway.models import (
+    Choice,
     Counts,
     JobState,
     JobStatus,
+    SampledDocument,
     Summary,
     TopicSummary,
 )
@@ -44,7 +46,13 @@ def _learning_options(asked: Learning | None) -> dict[str, Any]:
     if asked is None:
         return {}
     own = {"name": asked.name, "label_field": asked.label_field} if asked.name else {"adapt": True}
-    return {**own, "seed": asked.seed}
+    return {**({"count": asked.count} if asked.discovers else own), "seed": asked.seed}
+
+
+def _kind(record: Record) -> str:
+    if record.learning and record.learning.discovers:
+        return kinds.DISCOVER
+    return kinds.LEARN if record.learning and record.learning.name else record.plan.kind
 
 
 def _moment(seconds: float) -> datetime:
@@ -62,9 +70,10 @@ def job_status(coordinator: Coordinator, job: Job) -> JobStatus:
     elif rate and expected and not progress.waiting:
         left = round(max(expected - done, 0) / rate, 1)
     reading = {_READING_NAMES.get(name, name): on for name, on in record.reading.items() if on}
+    choice = job.choice() if state == "failed" else None
     return JobStatus(
         id=job.id,
-        kind=kinds.LEARN if record.learning and record.learning.name else record.plan.kind,
+        kind=_kind(record),
         name=record.name,
         state=state,
         learning=progress.phase == "learning" and not ending,
@@ -75,6 +84,7 @@ def job_status(coordinator: Coordinator, job: Job) -> JobStatus:
         seconds_left=left,
         waiting=None if ending else coordinator.problem or progress.waiting,
         error=ending.error if ending else None,
+        choice=Choice(option=choice.option, choices=choice.choices) if choice else None,
         notes=split.notes,
         unknown=progress.tally.unknown,
         created=_moment(record.created),
@@ -93,6 +103,10 @@ def job_summary(coordinator: Coordinator, job: Job) -> Summary:
         counts=_counts(progress),
         topics=topics,
         languages=dict(Counter(progress.tally.languages).most_common()),
+        sample=[
+            SampledDocument(id=row.id, score=row.score, text=row.text, topic=row.topic)
+            for row in progress.tally.sample
+        ],
     )
     if record.learning and (report := learning.report_of(job)):
         summary.report = report

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from topicwalk.errors import OptionsError
 from topicwalk_services.gateway import bodies
 from topicwalk_services.gateway.answers import DOCUMENTS_NAME, as_json, check_documents
-from topicwalk_services.gateway.engines import Engine
+from topicwalk_services.gateway.engines import Engine, options_of
 from topicwalk_services.gateway.models import LearningOptions, Reading, Submission
 from topicwalk_services.gateway.problems import RefusalError, json_response
 from topicwalk_services.gateway.state import GATEWAY, OWNER, Gateway
@@ -211,9 +211,14 @@ def _learning(
             raise OptionsError(f"{option} belongs to the kind `learn`")
     if asked.adapt and kind not in (kinds.CLASSIFY, kinds.LEARN):
         raise OptionsError("adapt belongs to the kind `classify`")
+    if kind == kinds.DISCOVER:
+        options_of(kinds.CLASSIFY, values).check_for_discovery(asked.count)
+        return Learning(asked.seed, discovers=True, count=asked.count)
+    if asked.count is not None:
+        raise OptionsError("count belongs to the kind `discover`")
     if kind != kinds.LEARN and not asked.adapt:
         if asked.seed:
-            raise OptionsError("seed belongs to adapt, and to the kind `learn`")
+            raise OptionsError("seed belongs to adapt, and to the kinds `learn` and `discover`")
         return None
     if "model" in values or values.get("method") == "paths":
         raise OptionsError("learning starts from topics, not a model, with the method 'weighted'")

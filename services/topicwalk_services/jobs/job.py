@@ -15,11 +15,12 @@ from msgspec.structs import replace
 from topicwalk import batch
 from topicwalk.batch import Documents
 from topicwalk.documents.parts import Part
-from topicwalk.errors import ServiceError, TopicwalkError
+from topicwalk.errors import ChoiceError, ServiceError, TopicwalkError
 from topicwalk_services.jobs.messages import Origin, Piece
 from topicwalk_services.jobs.records import (
     FORMAT_VERSION,
     Address,
+    Choice,
     Ending,
     Inputs,
     Progress,
@@ -36,6 +37,7 @@ T = TypeVar("T")
 # tally, which comes next, before the JSON lines.
 _CHUNK_HEAD = struct.Struct("<QQ")
 _RESULT_HEAD = struct.Struct("<QQQ")
+_MOST_CHOICES = 200
 
 
 class JobGoneError(TopicwalkError):
@@ -136,6 +138,17 @@ class Job:
 
     def save_progress(self, progress: Progress) -> None:
         self.write("progress.json", msgspec.json.encode(progress), once=False)
+
+    def choice(self) -> Choice | None:
+        return self.load("choice.json", Choice)
+
+    def save_choice(self, error: BaseException | None) -> None:
+        """If the error, or a cause of it, has one."""
+        while error and not isinstance(error, ChoiceError):
+            error = error.__cause__
+        if isinstance(error, ChoiceError):
+            choice = Choice(error.option, error.choices[:_MOST_CHOICES])
+            self.write("choice.json", msgspec.json.encode(choice))
 
     def ending(self) -> Ending | None:
         return self.load("end.json", Ending)

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 CLASSIFY = "classify"
 LEARN = "learn"
 """To clients, a job of the kind `classify` that learns a model and keeps it under a name."""
+DISCOVER = "discover"
+"""Likewise, one that first finds its topics."""
 OPTIONS: dict[str, type] = {CLASSIFY: Options, **articles.KINDS}
 _ARTICLE_CHUNK_BYTES = 4 << 20
 _MOST_ENTRIES = 1_000_000
@@ -92,6 +94,11 @@ def learned_plan(plan: Plan, pack: Pack, model: LearnedModel) -> Plan:
     learned = Pipeline(Options(**options), pack, model)
     count, tree = len(learned.topics), bool(learned.tree)
     return _bounded(replace(plan, options=options, topic_count=count, tree=tree))
+
+
+def discovered_plan(plan: Plan, content: dict[str, Any]) -> Plan:
+    options = plan.options | {"topics": content}
+    return _bounded(replace(plan, options=options, topic_count=len(content["topics"]), tree=False))
 
 
 def _bounded(plan: Plan) -> Plan:

@@ -1,4 +1,4 @@
-"""The phase in which a job learns its model, before any of its input is split.
+"""The phase in which a job learns its model or its topics, before any of its input is split.
 
 One long task does it all. It stores the model and the report, and last the plan by which the job
 then classifies. So a job has learned when it has that plan, and until then any try starts anew.
@@ -42,8 +42,11 @@ def examples_of(job: Job) -> list[tuple[str, Any]]:
     return msgspec.json.decode(job.need(job.key(_EXAMPLES)), type=list[tuple[str, Any]])
 
 
-def save_model(job: Job, model: bytes, report: object) -> None:
+def save_model(job: Job, model: bytes) -> None:
     job.write(_MODEL, model)
+
+
+def save_report(job: Job, report: object) -> None:
     job.write(_REPORT, msgspec.json.encode(report))
 
 

@@ -28,12 +28,24 @@ class Plan(msgspec.Struct, frozen=True):
 
 
 class Learning(msgspec.Struct, frozen=True):
-    """The job learns a model first. With a `name`, that also becomes one of its owner's."""
+    """The job learns a model first. With a `name`, that also becomes one of its owner's.
+
+    If it `discovers`, what it learns is a list of topics, or `count` of them.
+    """
 
     seed: int = 0
     name: str | None = None
     label_field: str | None = None
     most_models: int = 0
+    discovers: bool = False
+    count: int | None = None
+
+
+class Choice(msgspec.Struct, frozen=True):
+    """The input can be read once `option` is given one of the `choices`."""
+
+    option: str
+    choices: list[str]
 
 
 class Record(msgspec.Struct, frozen=True):

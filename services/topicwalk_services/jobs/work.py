@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from topicwalk.batch import Documents
 from topicwalk.errors import TopicwalkError
-from topicwalk.report.totals import Totals
 from topicwalk.results import to_lines
 from topicwalk.strings import Strings
 from topicwalk_services.jobs import assets, kinds, learning
@@ -90,8 +90,10 @@ class Work:
     def documents(self) -> Documents:
         return self._piece[1]
 
-    def save(self, rows: Sequence[Any], unknown: dict[str, int], topics: Totals) -> None:
+    def save(self, rows: Sequence[Any], tally: Tally) -> None:
+        """The rows' statuses and languages are counted here."""
         languages = Counter(filter(None, [getattr(row, "language", None) for row in rows]))
-        tally = Tally(dict(Counter([row.status for row in rows])), unknown, topics, dict(languages))
+        statuses = Counter([row.status for row in rows])
+        tally = replace(tally, statuses=dict(statuses), languages=dict(languages))
         self.job.save_rows(self.task.origin, self.task.piece, self._piece[0], tally, to_lines(rows))
         self.saved = len(rows)

@@ -8,7 +8,7 @@ import msgspec
 
 from topicwalk.documents.options import ReadOptions
 from topicwalk.documents.records import Records
-from topicwalk.errors import InputError
+from topicwalk.errors import ChoiceError, InputError
 
 FILE_COLUMN = "file"
 TEXT_NAMES = frozenset(
@@ -21,6 +21,9 @@ _SAMPLE = 200
 _LISTED = 40
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")  # Thai, Japanese and Chinese.
 _VALUE = re.compile(r"[\W\d]*\d[\W\dTZ]*(?:[AP]M)?|\S+@\S+|\S+://\S+")
+# A list as pandas writes it into a cell, or addresses as Annif does.
+_ITEM = re.compile(r"""'([^']+)'|"([^"]+)"|<(\w+:[^<> ]+)>""")
+_LIST = re.compile(rf"\[(?:(?:{_ITEM.pattern}),? ?)*\]|(?:<\w+:[^<> ]+> ?)+")
 
 
 class Fields(msgspec.Struct, frozen=True):
@@ -54,6 +57,12 @@ def find_column(columns: Iterable[str], *names: str) -> str | None:
 def listing(columns: Sequence[str]) -> str:
     shown = ", ".join(repr(column[:60]) for column in columns[:_LISTED])
     return shown + (f" and {len(columns) - _LISTED} more" if len(columns) > _LISTED else "")
+
+
+def listed_items(cell: str) -> list[str] | None:
+    """None if the cell is not written as a list."""
+    items = (match[match.lastindex or 0] for match in _ITEM.finditer(cell))
+    return list(items) if _LIST.fullmatch(cell) else None
 
 
 def is_number(cell: str) -> bool:
@@ -94,8 +103,10 @@ def _named(sample: Records, name: str, option: str) -> str:
         if nested or (option == "--keep" and name == FILE_COLUMN):
             return name
         hint = "; --no-header numbers them" * bool(name.isdigit() and sample.header)
-        raise InputError(
-            f"no column {name!r} for {option}; the columns are {listing(sample.columns)}{hint}"
+        raise ChoiceError(
+            f"no column {name!r} for {option}; the columns are {listing(sample.columns)}{hint}",
+            option[2:].replace("-", "_"),
+            sample.columns,
         )
     _check_unique(sample, column)
     return column
@@ -110,21 +121,25 @@ def _text_column(sample: Records, note: Callable[[str], None]) -> str:
     if column := find_column(sample.columns, "text"):
         _check_unique(sample, column)
         return column
-    columns = listing(sample.columns)
+    columns, choice = listing(sample.columns), ("text_field", sample.columns)
     candidates = text_candidates(sample)
     if len(candidates) > 1:
-        raise InputError(
+        raise ChoiceError(
             f"the text could be in {listing(candidates)}: choose with --text-field, and repeat it "
-            f"to join several; the columns are {columns}"
+            f"to join several; the columns are {columns}",
+            *choice,
         )
     if not candidates and sample.columns == ["1"]:  # All that a table without a header has.
         return "1"
     if not candidates:
-        raise InputError(f"no text column: name it with --text-field; the columns are {columns}")
+        raise ChoiceError(
+            f"no text column: name it with --text-field; the columns are {columns}", *choice
+        )
     if sample.header and _header_is_data(sample, candidates[0]):
-        raise InputError(
+        raise ChoiceError(
             f"the first row could be a header or data: {columns}; if it is the header, name the "
-            "text's column with --text-field, and if not, add --no-header"
+            "text's column with --text-field, and if not, add --no-header",
+            *choice,
         )
     note(f"the text is taken from the column {candidates[0]!r}")
     return candidates[0]
@@ -156,9 +171,11 @@ def _id_column(sample: Records, text: Sequence[str], note: Callable[[str], None]
     names = ID_NAMES | {f"{name}id" for name in TEXT_NAMES}
     candidates = [name for name in sample.columns if fold(name) in names and name not in text]
     if len(candidates) > 1:
-        raise InputError(
+        raise ChoiceError(
             f"the id could be in {listing(candidates)}: choose with --id-field; "
-            f"the columns are {listing(sample.columns)}"
+            f"the columns are {listing(sample.columns)}",
+            "id_field",
+            sample.columns,
         )
     if not candidates and (others := [c for c in sample.columns if _ends_like_id(c)]):
         note(f"the ids are row numbers; --id-field takes them from one of {listing(others)}")

@@ -12,7 +12,7 @@ from topicwalk.documents.columns import find_column, listing, text_candidates
 from topicwalk.documents.header import SAMPLE_ROWS, Header, find_header
 from topicwalk.documents.records import Position, Records, Request
 from topicwalk.documents.trial_load import check_fits
-from topicwalk.errors import InputError
+from topicwalk.errors import ChoiceError, InputError
 from topicwalk.extras import require
 from topicwalk.files.compression import unpacked
 from topicwalk.files.limits import Expansion
@@ -64,7 +64,9 @@ def _choose_sheet(book: Any, request: Request) -> tuple[Any, Header]:
     names, options = book.sheet_names, request.options
     if options.sheet is not None:
         if (name := find_column(names, options.sheet)) is None:
-            raise InputError(f"no sheet {options.sheet!r}; the sheets are {listing(names)}")
+            raise ChoiceError(
+                f"no sheet {options.sheet!r}; the sheets are {listing(names)}", "sheet", names
+            )
         names = [name]
     tables, with_text = {}, []
     for name in names:
@@ -84,8 +86,10 @@ def _choose_sheet(book: Any, request: Request) -> tuple[Any, Header]:
         raise InputError("the workbook has no header and no rows")
     chosen, *others = with_text or tables
     if others:
-        raise InputError(
-            f"the documents could be on {listing([chosen, *others])}: choose with --sheet"
+        raise ChoiceError(
+            f"the documents could be on {listing([chosen, *others])}: choose with --sheet",
+            "sheet",
+            tables,
         )
     if len(tables) > 1:
         request.note(f"only the sheet {chosen!r} has texts; --sheet names another")

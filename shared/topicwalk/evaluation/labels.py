@@ -11,7 +11,7 @@ from typing import Any
 
 from topicwalk.batch import Documents
 from topicwalk.documents import ReadOptions, Source, list_sources, read_batches
-from topicwalk.documents.columns import is_number, listing
+from topicwalk.documents.columns import is_number, listed_items, listing
 from topicwalk.documents.inputs import Inputs
 from topicwalk.documents.reader import Note
 from topicwalk.errors import InputError, TopicError
@@ -25,9 +25,6 @@ LABEL = "label"
 BETWEEN = "\t"  # No label has one.
 MOST_SPELLINGS = 10 * MAX_TOPICS
 _SEPARATOR = re.compile("[;|]")
-# A list as pandas writes it into a cell, or addresses as Annif does.
-_ITEM = re.compile(r"""'([^']+)'|"([^"]+)"|<(\w+:[^<> ]+)>""")
-_LISTED = re.compile(rf"\[(?:(?:{_ITEM.pattern}),? ?)*\]|(?:<\w+:[^<> ]+> ?)+")
 _END = re.compile(r"^(\w+://.*[/#])(.+)$")
 # How R, pandas, Excel and databases write a missing value.
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "\\n"})
@@ -95,8 +92,8 @@ def labels_in(value: Any, topics: set[str]) -> list[str]:
     cell = "" if value is None else " ".join(str(value).split())
     if label_key(cell) in topics:
         return [cell]
-    if _LISTED.fullmatch(cell):
-        return [match[match.lastindex or 0] for match in _ITEM.finditer(cell)]
+    if (listed := listed_items(cell)) is not None:
+        return listed
     if all(label_key(part) in topics for part in cell.split(",")):
         cell = cell.replace(",", ";")
     parts = (part.strip() for part in _SEPARATOR.split(cell))

@@ -21,6 +21,7 @@ class Row:
     id: str
     text: str
     labels: set[str] = field(default_factory=set)
+    copies: int = 1
 
 
 class Sample:
@@ -43,6 +44,7 @@ class Sample:
         key = self.key_of(text)
         if row := self._rows.get(key):
             row.labels |= labels
+            row.copies += 1
             return
         is_rare = any(self.labels[label] <= _RARE for label in labels)
         if key > self._bar or is_rare:

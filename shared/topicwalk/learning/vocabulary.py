@@ -27,10 +27,11 @@ _ITEM = np.dtype(
 
 
 class Vocabulary(NamedTuple):
-    """`heads` has the first word of each pair, and 0 for a word. A word's forms share a group."""
+    """`heads` has the first word of each pair, or 0, and `tails` the last. Forms share a group."""
 
     keys: np.ndarray
     heads: np.ndarray
+    tails: np.ndarray
     groups: np.ndarray
     spellings: list[str]
 
@@ -99,4 +100,5 @@ def choose_vocabulary(texts: list[str], examples: int, pack: Pack, most: int) ->
     numbers: dict[object, int] = {}
     pairs = zip(stems, items["key"].tolist(), items["head"].tolist(), strict=True)
     groups = [numbers.setdefault(key if head else stem, len(numbers)) for stem, key, head in pairs]
-    return Vocabulary(items["key"].copy(), items["head"].copy(), np.array(groups, int), spellings)
+    keys, heads, tails = (items[field].copy() for field in ("key", "head", "tail"))
+    return Vocabulary(keys, heads, tails, np.array(groups, int), spellings)

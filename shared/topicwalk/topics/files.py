@@ -1,4 +1,4 @@
-"""Reading topics files. Only the command line and Python do: a request can name no path."""
+"""Reading topics files. A request can upload one, but it can name no path."""
 
 import os
 import re
@@ -29,11 +29,11 @@ def topics_option(value: Any, pack: str | Path = STARTER) -> Any:
     if isinstance(value, str) and value.lower() in SETS:
         return value.lower()
     if isinstance(value, str | os.PathLike):
-        return _read(Path(value), pack)
+        return read_topics_file(Path(value), pack)
     return list(value) if isinstance(value, Iterable) and not isinstance(value, dict) else value
 
 
-def _read(path: Path, pack: str | Path) -> Any:
+def read_topics_file(path: Path, pack: str | Path, most_rdf_bytes: int = 1 << 30) -> Any:
     from topicwalk.files.compression import inner_name, open_compressed
     from topicwalk.files.encoding import decode
     from topicwalk.topics.sheets import WORKBOOKS, text_sheet, workbook_sheet
@@ -49,7 +49,9 @@ def _read(path: Path, pack: str | Path) -> Any:
         return workbook_sheet(path)
     with open_compressed(path) as file:
         data = file.read(MAX_FILE_BYTES + 1)
-    if path.is_file() and (concepts := read_thesaurus(path, data[:_HEAD_BYTES], pack)):
+    if path.is_file() and (
+        concepts := read_thesaurus(path, data[:_HEAD_BYTES], pack, most_rdf_bytes)
+    ):
         return concepts
     if len(data) > MAX_FILE_BYTES:
         raise TopicError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB")

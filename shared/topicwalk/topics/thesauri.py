@@ -21,10 +21,10 @@ from topicwalk.topics.definitions import (
 )
 from topicwalk.topics.tree import Tree
 
-MAX_BYTES = 1 << 30
 
-
-def read_thesaurus(path: Path, head: bytes, pack: str | Path) -> list[dict[str, Any]] | None:
+def read_thesaurus(
+    path: Path, head: bytes, pack: str | Path, most_bytes: int
+) -> list[dict[str, Any]] | None:
     """None if the file is none. Its labels are read in the pack's language, if it has that."""
     from topicwalk.sources import rdf, skos
 
@@ -32,7 +32,7 @@ def read_thesaurus(path: Path, head: bytes, pack: str | Path) -> list[dict[str, 
         return None
     vocabulary = skos.Vocabulary()
     try:
-        for triple in rdf.triples(file, lambda size: None, MAX_BYTES):
+        for triple in rdf.triples(file, lambda size: None, most_bytes):
             vocabulary.add(*triple)
         try:
             concepts, _ = vocabulary.concepts(_language(pack), str(path))

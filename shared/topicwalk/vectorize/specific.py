@@ -20,7 +20,7 @@ def specific_categories(
     batch: Categorized, pack: Pack, graph: Graph, count: int
 ) -> list[list[Category]]:
     """A score is the category's share of the text. An inherited one counts as its namesake."""
-    items, categories = _weighted_categories(batch, pack, graph)
+    items, categories = weighted_categories(batch, pack, graph)
     targets = categories.targets.copy()
     known = np.minimum(targets, pack.graph.size - 1)
     mass = pack.article_mass[known] + pack.word_mass[known] + 1 / graph.size
@@ -38,7 +38,7 @@ def specific_categories(
     return [found[start:end] for start, end in pairwise(offsets.tolist())]
 
 
-def _weighted_categories(batch: Categorized, pack: Pack, graph: Graph) -> tuple[Csr, Csr]:
+def weighted_categories(batch: Categorized, pack: Pack, graph: Graph) -> tuple[Csr, Csr]:
     """Documents by their articles and words, and those by topical categories."""
     articles, words = damped(batch.mentions.articles.nodes), damped(batch.mentions.words.nodes)
     ids, places = distinct(words.targets)
