@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from topicwalk.errors import LimitError, OptionsError
 from topicwalk.report.charts import make_report
-from topicwalk.report.corpus import MAX_GROUPS, read_corpus
+from topicwalk.report.corpus import read_corpus
+from topicwalk.report.grouping import MAX_GROUPS
 from topicwalk.report.totals import summarize
 
 

@@ -15,6 +15,8 @@ from topicwalk.report import image
 from topicwalk.report.charts import Measure, Report, counted, make_report
 from topicwalk.report.corpus import read_corpus
 from topicwalk.report.page import render_page
+from topicwalk.report.periods import Every, Order
+from topicwalk.report.totals import Subject
 from topicwalk_services.cli.common import progress, say
 
 app = typer.Typer()
@@ -32,7 +34,17 @@ def report(
     ],
     by: Annotated[
         str | None,
-        typer.Option(metavar="COLUMN", help="One chart for each value of a kept column."),
+        typer.Option(metavar="COLUMN", help="One chart for each value or tag of a kept column."),
+    ] = None,
+    of: Annotated[Subject, typer.Option(help="What gets the bars.")] = "topics",
+    every: Annotated[
+        Every | None, typer.Option(help="A timeline, by the kept column that has dates.")
+    ] = None,
+    date_order: Annotated[
+        Order | None, typer.Option(help="For dates such as 3/5/2024, if none tells.")
+    ] = None,
+    separator: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What stands between the tags of --by.")
     ] = None,
     measure: Annotated[
         Measure, typer.Option(help="Count documents by first topic, or add up scores or paths.")
@@ -46,16 +58,22 @@ def report(
     title: Annotated[str | None, typer.Option(help="The heading.")] = None,
 ) -> None:
     """Chart the topics of a corpus, as one HTML file or an image."""
+    if (date_order and not every) or (separator and (every or by is None)):
+        raise OptionsError("--date-order belongs to --every, and --separator to --by alone")
     format = _format(output)
     piped = str(results) == "-"
     source = Source.of(sys.stdin.buffer, "standard input") if piped else results
     with progress() as bars:
         bars.add_task("Adding up the results", total=None)
-        corpus = read_corpus(read_results(source), by)
+        corpus = read_corpus(read_results(source), by, of, every, date_order, separator)
     title = title or ("Topics" if piped else f"Topics in {results.name}")
     charts = make_report(corpus, title, measure, top, depth)
     write_whole(output, [render_page(charts) if format in _PAGES else _picture(charts, format)])
-    groups = f" in {counted(len(charts.groups), 'group')}" if by else ""
+    groups = (
+        f" in {counted(len(charts.periods or charts.groups), every or 'group')}"
+        if charts.groups
+        else ""
+    )
     say(f"wrote {output}: {charts.whole.documents}{groups}")
 
 

@@ -7,23 +7,28 @@ from msgspec.structs import replace
 
 from topicwalk.errors import OptionsError
 from topicwalk.report.corpus import Corpus, Group
-from topicwalk.report.totals import Example, TopicTotal, Totals, ranked, rolled_up
+from topicwalk.report.grouping import NO_VALUE
+from topicwalk.report.periods import Every
+from topicwalk.report.totals import Example, Subject, TopicTotal, Totals, ranked, rolled_up
 from topicwalk.results import PATH_SEPARATOR
 
 Measure = Literal["documents", "score", "paths"]
 
 DEFAULT_TOP = 30
 DEFAULT_TOP_IN_GROUPS = 12
-CAPTIONS = {
+_CAPTIONS = {
     "documents": "Documents by their first topic",
-    "score": "Topics by the sum of their scores",
-    "paths": "Topics by their number of shortest paths",
+    "score": "{} by the sum of their scores",
+    "paths": "{} by their number of shortest paths",
 }
 
 
 @dataclass(frozen=True)
 class Bar:
-    """`share` is of the chart's total. A bar that `is_rest` adds up the topics without a bar."""
+    """`share` is of the chart's total, or of its documents where each may count for several bars.
+
+    A bar that `is_rest` adds up the topics without a bar.
+    """
 
     name: str
     amount: float
@@ -57,6 +62,24 @@ class Report:
     by: str | None
     whole: Chart
     groups: list[Chart]
+    of: Subject = "topics"
+    every: Every | None = None
+    left_out: int = 0
+
+    @property
+    def caption(self) -> str:
+        listed = self.of != "topics" and self.measure == "documents"
+        caption = "{} by the documents that have them" if listed else _CAPTIONS[self.measure]
+        return caption.format(self.of.capitalize())
+
+    @property
+    def grouping(self) -> str:
+        rest = f", without its {self.left_out:,} rarer tags" if self.left_out else ""
+        return f"{self.every} of {self.by}" if self.every else f"{self.by}{rest}"
+
+    @property
+    def periods(self) -> list[Chart]:
+        return [chart for chart in self.groups if self.every and chart.title != NO_VALUE]
 
     def amount(self, bar: Bar) -> str:
         return f"{bar.amount:,.1f}" if self.measure == "score" else f"{bar.amount:,.0f}"
@@ -78,22 +101,32 @@ def make_report(
     names = _largest(corpus.whole, measure, depth)
     if measure == "paths" and corpus.whole.topics and not names:
         raise OptionsError("these results count no paths; classify with --method paths")
-    leaders = {
-        name for group in corpus.groups.values() for name in _largest(group, measure, depth)[:1]
-    }
+    # Nearly every period or tag would bring a category or entity of its own.
+    led = corpus.groups.values() if corpus.of == "topics" and not corpus.every else ()
+    leaders = {name for group in led for name in _largest(group, measure, depth)[:1]}
     shown = [name for rank, name in enumerate(names) if not top or rank < top or name in leaders]
-    rest = sorted(set(names) - set(shown))
+    rest = set(names) - set(shown) if corpus.of == "topics" else set()
 
     def chart(title: str, group: Group) -> Chart:
-        return Chart(title, group, _bars(group, measure, depth, shown, rest))
+        return Chart(title, group, _bars(group, measure, depth, shown, rest, corpus.of))
 
     groups = [chart(value, group) for value, group in corpus.groups.items()]
-    return Report(title, measure, corpus.by, chart("Whole corpus", corpus.whole), groups)
+    whole = chart("Whole corpus", corpus.whole)
+    return Report(
+        title, measure, corpus.by, whole, groups, corpus.of, corpus.every, corpus.left_out
+    )
 
 
 def longest(charts: list[Chart]) -> float:
     """The share that fills a bar, on the one scale of these charts."""
     return max((bar.share for chart in charts for bar in chart.bars), default=0) or 1
+
+
+def timeline_scale(report: Report) -> float:
+    """The share that fills a column. A period of very few documents does not set it."""
+    enough = max(chart.group.statuses.total() for chart in report.periods) / 10
+    charts = (chart for chart in report.periods if chart.group.statuses.total() >= enough)
+    return max((b.share for c in charts for b in c.bars if not b.is_rest), default=0) or 1
 
 
 def percent(share: float) -> str:
@@ -125,20 +158,21 @@ def _by_amount(totals: Totals, measure: Measure) -> list[str]:
 
 
 def _bars(
-    group: Group, measure: Measure, depth: int, shown: list[str], rest: list[str]
+    group: Group, measure: Measure, depth: int, shown: list[str], rest: set[str], of: Subject
 ) -> list[Bar]:
     branches = _branches(group, depth)
-    totals = {name: branches[()].get(name, TopicTotal()) for name in shown + rest}
-    amounts = {name: getattr(total, measure) for name, total in totals.items()}
+    amounts = {name: getattr(total, measure) for name, total in branches[()].items()}
     whole = sum(amounts.values()) or 1
+    if of != "topics" and measure == "documents":
+        whole = group.statuses.total() - group.statuses["error"] or 1
 
     def bar(name: str, total: TopicTotal) -> Bar:
         amount, children = getattr(total, measure), branches[total.path] if total.path else {}
         below = [bar(child, children[child]) for child in _by_amount(children, measure)]
         return Bar(name, amount, amount / whole, total.examples, below=below)
 
-    bars = [bar(name, totals[name]) for name in shown]
+    bars = [bar(name, branches[()].get(name, TopicTotal())) for name in shown]
     if rest:
-        amount = sum(amounts[name] for name in rest)
+        amount = sum(amounts[name] for name in sorted(rest & amounts.keys()))
         bars.append(Bar(counted(len(rest), "other topic"), amount, amount / whole, is_rest=True))
     return bars

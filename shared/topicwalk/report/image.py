@@ -6,7 +6,7 @@ from typing import Any
 
 from topicwalk.errors import LimitError
 from topicwalk.extras import require
-from topicwalk.report.charts import CAPTIONS, Chart, Report, longest, percent
+from topicwalk.report.charts import Chart, Report, longest, percent, timeline_scale
 from topicwalk.results import PATH_SEPARATOR
 
 FORMATS = ("png", "svg", "pdf")
@@ -26,12 +26,12 @@ def require_plots() -> None:
 
 
 def render_image(report: Report, format: str) -> bytes:
-    """One chart for each group, or without groups the chart of the whole."""
+    """A timeline, one chart for each group, or without groups the chart of the whole."""
     require_plots()
     from matplotlib import style
     from matplotlib.figure import Figure
 
-    charts = report.groups or [report.whole]
+    charts = [report.whole] if report.every else report.groups or [report.whole]
     rows = max(len(report.whole.bars), 1)
     if rows * len(charts) > MAX_BARS:
         raise LimitError(
@@ -40,19 +40,23 @@ def render_image(report: Report, format: str) -> bytes:
         )
     across = len(charts) if len(charts) <= 3 else min(math.ceil(math.sqrt(len(charts))), 5)
     width, height = 7.5 if across == 1 else 4.4, _CHART_HEAD + rows * _ROW
+    height += (rows + 2) * _ROW * bool(report.every)
     size = (across * width + _MARGIN, _HEAD + math.ceil(len(charts) / across) * height + _MARGIN)
     with style.context(["default", _SETTINGS]):
         figure = Figure(size)
         # One set of axes in inches, counted from the top left, serves all charts.
         sheet = figure.add_axes((0, 0, 1, 1), xlim=(0, size[0]), ylim=(size[1], 0))
         sheet.set_axis_off()
-        caption = CAPTIONS[report.measure] + (f", for each {report.by}" if report.by else "")
+        caption = report.caption + (f", for each {report.grouping}" if report.by else "")
         sheet.text(_MARGIN, 0.48, _cut(report.title, 60), color=_INK, size=14, weight="bold")
         sheet.text(_MARGIN, 0.72, _cut(caption, 90), color=_SOFT, size=9.5)
         for place, chart in enumerate(charts):
             down, right = divmod(place, across)
             corner = (_MARGIN + right * width, _HEAD + down * height)
-            _draw(sheet, report, chart, corner, (width - _NAMES - _NUMBERS) / longest(charts))
+            if report.every:
+                _draw_timeline(sheet, report, corner, width - _NAMES - _MARGIN)
+            else:
+                _draw(sheet, report, chart, corner, (width - _NAMES - _NUMBERS) / longest(charts))
         file = io.BytesIO()
         figure.savefig(file, format=format, dpi=150)
     return file.getvalue()
@@ -78,6 +82,27 @@ def _draw(
             sheet.barh(middle, max(length, 0.01), 0.7 * _ROW, start, color=colour)
             label = f"{percent(bar.share)}  ({report.amount(bar)})"
             sheet.text(start + length + 0.06, middle, label, color=_SOFT, va="center_baseline")
+
+
+def _draw_timeline(sheet: Any, report: Report, corner: tuple[float, float], width: float) -> None:
+    periods, scale, start = report.periods, timeline_scale(report), corner[0] + _NAMES
+    sizes = [chart.group.statuses.total() for chart in periods]
+    lines = [("Documents", [size / max(sizes) for size in sizes], _REST)] + [
+        (bar.name, [min(chart.bars[at].share / scale, 1) for chart in periods], _LEAD)
+        for at, bar in enumerate(report.whole.bars)
+        if not bar.is_rest
+    ]
+    edges = [start + width * at / len(periods) for at in range(len(periods) + 1)]
+    for row, (name, heights, colour) in enumerate(lines, 1):
+        base = corner[1] + 2 * _ROW * row
+        tops = [base - 1.7 * _ROW * height for height in heights]
+        sheet.stairs(tops, edges, baseline=base, fill=True, color=colour)
+        sheet.plot([start, start + width], [base, base], color=_REST, linewidth=0.5)
+        label = _cut(name.rpartition(PATH_SEPARATOR)[2], _LONGEST_NAME)
+        sheet.text(start - 0.08, base - 0.5 * _ROW, label, color=_INK, ha="right")
+    for at in range(0, len(periods), len(periods) // 7 + 1):
+        sheet.text(edges[at], base + _ROW, periods[at].title, color=_SOFT)
+    sheet.text(start, base + 2 * _ROW, f"A full column is {percent(scale)}.", color=_SOFT)
 
 
 def _cut(text: str, length: int) -> str:

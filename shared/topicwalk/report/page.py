@@ -3,7 +3,8 @@
 from html import escape
 from importlib.resources import files
 
-from topicwalk.report.charts import CAPTIONS, Bar, Chart, Report, longest, percent
+from topicwalk.report.charts import Bar, Chart, Report, longest, percent, timeline_scale
+from topicwalk.report.grouping import MAX_GROUPS
 from topicwalk.report.totals import SNIPPET_CHARACTERS, Example
 
 _STATUSES = {"ok": "With a topic", "no_evidence": "No evidence", "error": "Errors"}
@@ -21,7 +22,7 @@ _PAGE = """\
 <body>
 <header>
 <h1 dir="auto">{title}</h1>
-<p class="hint">{caption}. Click a topic to open it.</p>
+<p class="hint">{caption}. Click a name to open it.</p>
 </header>
 <dl class="counts">{counts}</dl>
 {charts}
@@ -37,14 +38,17 @@ def render_page(report: Report) -> bytes:
     charts = _chart(report, report.whole, longest([report.whole]))
     if report.by is not None:
         scale = longest(report.groups)
-        groups = "\n".join(_chart(report, chart, scale) for chart in report.groups)
+        filled = [chart for chart in report.groups if chart.group.statuses]
+        shown = filled if len(filled) <= MAX_GROUPS else []
+        groups = "\n".join(_chart(report, chart, scale) for chart in shown)
         charts = (
-            f'<h2>By {escape(report.by)} <span class="hint">on one scale</span></h2>\n'
+            f'<h2>By {escape(report.grouping)} <span class="hint">on one scale</span></h2>\n'
+            f"{_timeline(report) if report.every else ''}"
             f'<div class="groups">\n{groups}\n</div>\n<h2>Together</h2>\n{charts}'
         )
     return _PAGE.format(
         title=escape(report.title),
-        caption=CAPTIONS[report.measure],
+        caption=report.caption,
         style=files(__package__).joinpath("page.css").read_text(encoding="utf-8"),
         counts="".join(f"<div><dt>{n}</dt><dd>{count:,}</dd></div>" for n, count in counts.items()),
         charts=charts,
@@ -59,7 +63,33 @@ def _chart(report: Report, chart: Chart, scale: float) -> str:
     return (
         f'<section class="chart"><header><h3 dir="auto">{escape(chart.title)}</h3>'
         f'<span class="hint">{chart.documents}{part}</span></header>\n'
-        f"{rows if classified else empty}\n</section>"
+        f"{rows if chart.group.topics else empty}\n</section>"
+    )
+
+
+def _timeline(report: Report) -> str:
+    """A line of columns for each bar, with a column for each period."""
+    periods, scale = report.periods, timeline_scale(report)
+    sizes = [chart.group.statuses.total() for chart in periods]
+    lines = [("Documents", [(size / max(sizes), f"{size:,}") for size in sizes])]
+    for at, bar in enumerate(report.whole.bars):
+        own = (chart.bars[at] for chart in periods)
+        cells = [(min(b.share / scale, 1), f"{percent(b.share)} ({report.amount(b)})") for b in own]
+        lines += [] if bar.is_rest else [(bar.name, cells)]
+    rows = "\n".join(
+        f'<bdi class="name">{escape(name)}</bdi><div class="columns">'
+        + "".join(
+            f'<i style="--height:{height:.1%}" title="{chart.title}: {escape(label)}"></i>'
+            for chart, (height, label) in zip(periods, cells, strict=True)
+        )
+        + "</div>"
+        for name, cells in lines
+    )
+    ends = dict.fromkeys(periods[at].title for at in (0, len(periods) // 2, -1))
+    axis = "".join(f"<span>{title}</span>" for title in ends)
+    return (
+        f'<section class="timeline">{rows}\n<span class="hint">A full column is '
+        f'{escape(percent(scale))}</span><div class="axis hint">{axis}</div></section>\n'
     )
 
 

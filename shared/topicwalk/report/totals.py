@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
 
 from topicwalk.results import DECIMALS, PATH_SEPARATOR, Result
 
+Subject = Literal["topics", "categories", "entities"]
+
 EXAMPLES = 3
+_MOST_WITH_EXAMPLES = 200  # In a batch. There may be millions of entities.
 SNIPPET_CHARACTERS = 200
 
 
@@ -96,6 +100,31 @@ def total_topics(results: Sequence[Result], text_of: Callable[[int], str]) -> To
             len(leading[name]), score, examples(leading[name]), paths[name], *places.get(name, ())
         )
         for name, score in scores.items()
+    }
+
+
+def total_listed(results: Sequence[Result], of: Subject, text_of: Callable[[int], str]) -> Totals:
+    """Of categories or entities. A document counts once for each that it has."""
+    rows: dict[str, list[tuple[float, int]]] = defaultdict(list)
+    for row, result in enumerate(results):
+        if of == "categories":
+            scores = {each.name: each.score for each in result.categories or ()}
+        else:
+            ranked = sorted((each.score or 1.0, each.article) for each in result.entities or ())
+            scores = {article: score for score, article in ranked}
+        for name, score in scores.items():
+            rows[name].append((score, row))
+
+    def examples(own: list[tuple[float, int]]) -> list[Example]:
+        return _distinct(
+            Example(score, results[row].id, score, text_of(row)[:SNIPPET_CHARACTERS])
+            for score, row in sorted(own, key=lambda each: -each[0])
+        )
+
+    common = set(sorted(rows, key=lambda name: -len(rows[name]))[:_MOST_WITH_EXAMPLES])
+    return {
+        name: TopicTotal(len(own), sum(s for s, _ in own), examples(own) if name in common else [])
+        for name, own in rows.items()
     }
 
 
