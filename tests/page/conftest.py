@@ -52,11 +52,13 @@ def gateway_with_key(tmp_path):
         yield cluster.gateway().url
 
 
-@pytest.fixture
-def gateway_without_workers(tmp_path):
-    with Cluster(tmp_path) as cluster:
+@pytest.fixture(scope="package")
+def through_redis(tmp_path_factory):
+    """A cluster whose gateway has no workers until a test starts them."""
+    with Cluster(tmp_path_factory.mktemp("redis")) as cluster:
         cluster.redis(need("redis-server"))
-        yield cluster.gateway().url
+        cluster.url = cluster.gateway().url
+        yield cluster
 
 
 @pytest.fixture

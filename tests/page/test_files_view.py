@@ -5,34 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.pages import KEY, MARKUP, choose_topics, fits_the_screen
+from support.pages import KEY, MARKUP, TEXTS, choose_topics, download, drop, fits_the_screen, pick
 
 pytestmark = pytest.mark.xdist_group("page")
-
-TEXTS = "id,text\n01,The jury heard the lawsuit.\n02,A violin sonata\n03,Jazz guitar\n04,qqzx\n"
-
-
-def drop(page, name, content):
-    files = page.evaluate_handle(
-        """([name, content]) => {
-            const files = new DataTransfer();
-            files.items.add(new File([content], name));
-            return files;
-        }""",
-        [name, content],
-    )
-    page.dispatch_event("#drop", "drop", {"dataTransfer": files})
-
-
-def pick(page, name, content):
-    expect(page.locator("#drop")).to_be_visible()
-    page.set_input_files("#file", {"name": name, "mimeType": "", "buffer": content.encode()})
-
-
-def download(page, format):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=format, exact=True).click()
-    return started.value.suggested_filename, started.value.path().read_text().splitlines()
 
 
 def test_drop_watch_download_and_delete(page):
@@ -66,15 +41,6 @@ def test_drop_watch_download_and_delete(page):
     expect(page.get_by_text("There is no such job")).to_be_visible()
 
 
-def test_an_unclear_column_is_named_and_the_file_sent_again(page):
-    page.goto("/#files")
-    pick(page, "pairs.csv", "left,right\nThe jury heard the case,A sonata for the violin\n")
-    expect(page.get_by_role("alert")).to_contain_text(re.compile("left.*right"))
-    page.get_by_label("Text columns").fill("right")
-    page.get_by_role("button", name="Send the file again").click()
-    expect(page.locator("#corpus-chart .name")).to_have_text(["Music"])
-
-
 def test_markup_in_a_file_stays_text(page, small_pack):
     page.goto("/#files")
     choose_topics(page, small_pack, MARKUP)
@@ -95,15 +61,6 @@ def test_a_refused_upload_says_why(page):
     choose_topics(page, "starter", "Chemestry")
     pick(page, "refused.csv", TEXTS)
     expect(page.get_by_role("alert")).to_contain_text(re.compile("refused.csv: .*Chemestry"))
-
-
-def test_a_waiting_job_is_cancelled(page, gateway_without_workers):
-    page.goto(f"{gateway_without_workers}/#files")
-    pick(page, "waiting.csv", TEXTS)
-    expect(page.locator("#job-state")).to_have_text(re.compile("Queued|Running"))
-    page.get_by_role("button", name="Cancel job").click()
-    expect(page.locator("#job-state")).to_have_text("Cancelled")
-    expect(page.get_by_role("link", name="waiting.csv")).to_contain_text("Cancelled")
 
 
 def test_with_an_api_key(page, gateway_with_key):

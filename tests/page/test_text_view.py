@@ -3,14 +3,9 @@ import itertools
 import pytest
 from playwright.sync_api import expect
 
-from support.pages import MARKUP, choose_topics, fits_the_screen
+from support.pages import MARKUP, choose_topics, classify, fits_the_screen
 
 pytestmark = pytest.mark.xdist_group("page")
-
-
-def classify(page, text):
-    page.get_by_role("textbox", name="Text").fill(text)
-    page.get_by_role("button", name="Find topics").click()
 
 
 def test_the_sample_is_answered_at_once_as_the_server_answers(page):
@@ -38,7 +33,7 @@ def test_the_sample_is_answered_at_once_as_the_server_answers(page):
 def test_own_topics_and_following_one_by_keyboard(page):
     page.goto("/")
     page.get_by_role("textbox", name="Text").fill("The jury heard the violin and the guitar.")
-    for key in ("Tab", "y", "Tab", "Tab", "Tab"):  # Set, "Your own"; method, pack, new topic.
+    for key in ("Tab", "y", *["Tab"] * 4):  # Set, "Your own"; method, pack, language, new topic.
         page.keyboard.press(key)
     expect(page.get_by_text("Name your topics").first).to_be_visible()
     page.keyboard.type("Law, Music, Sports\n")
@@ -78,7 +73,7 @@ def test_paths_merge_and_a_long_one_is_shortened(page, small_pack):
     page.get_by_role("button", name="List").click()
     expect(page.locator(".steps:visible").first).to_contain_text("Level 5 › Level 4 › Level 3")
     page.get_by_label("Method").select_option("paths")
-    expect(page.locator(".topic .hint")).to_have_text("1 path")
+    expect(page.locator(".topic .measure")).to_have_text("1 path")
 
 
 def test_empty_and_error_states(page):

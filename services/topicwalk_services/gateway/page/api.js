@@ -4,6 +4,7 @@ import { el } from "./dom.js";
 import { sentence } from "./format.js";
 
 const KEY_ITEM = "topicwalk.key";
+const LONGEST_QUERY = 4000;
 const UNREACHABLE = "The server cannot be reached. Check your connection and that it is running.";
 
 export class ApiError extends Error {
@@ -35,12 +36,14 @@ function refusal(status, problem) {
 }
 
 async function request(method, path, { query, body, signal } = {}) {
-  const headers = { ...authorization(), ...(body && { "Content-Type": "application/json" }) };
-  const settings = { method, headers, signal, body: body && JSON.stringify(body) };
+  const isJson = body && !(body instanceof Blob);
+  const headers = { ...authorization(), ...(isJson && { "Content-Type": "application/json" }) };
+  const settings = { method, headers, signal, body: isJson ? JSON.stringify(body) : body };
   const response = await fetch(address(path, query), settings).catch((error) => {
     throw signal?.aborted ? error : new ApiError(UNREACHABLE);
   });
   if (!response.ok) throw refusal(response.status, await response.json().catch(() => null));
+  window.dispatchEvent(new Event("reached"));
   return response;
 }
 
@@ -48,6 +51,10 @@ const json = async (...given) => (await request(...given)).json();
 const job = (id) => `jobs/${encodeURIComponent(id)}`;
 
 export const getTopics = (query, signal) => json("GET", "topics", { query, signal });
+export const interpret = (body, signal) => json("POST", "topics", { body, signal });
+export const readTopicsFile = (file, pack) =>
+  json("POST", "topics/file", { body: file, query: { filename: file.name, pack } });
+export const discoveredFile = async (id) => (await request("GET", `${job(id)}/topics`)).blob();
 export const listModels = () => json("GET", "models");
 export const classify = (body, signal) => json("POST", "classify", { body, signal });
 export const listJobs = (query) => json("GET", "jobs", { query });
@@ -63,12 +70,17 @@ export async function firstRows(id, limit, signal) {
 }
 
 /** Start a job. Unlike fetch, XMLHttpRequest tells how far an upload has come. */
-export function upload(file, query, onProgress, signal) {
+export function upload(file, options, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const sending = new XMLHttpRequest();
-    sending.open("POST", address("jobs", { ...query, filename: file.name }));
+    // Options in the address are checked before the file travels. Long ones go in a form.
+    const form = new FormData();
+    form.append("options", JSON.stringify(options));
+    form.append("file", file);
+    const isShort = encodeURIComponent(form.get("options")).length < LONGEST_QUERY;
+    sending.open("POST", address("jobs", { options: isShort && form.get("options"), filename: file.name }));
     sending.responseType = "json";
-    const headers = { ...authorization(), "Content-Type": "application/octet-stream" };
+    const headers = { ...authorization(), ...(isShort && { "Content-Type": "application/octet-stream" }) };
     Object.entries(headers).forEach((header) => sending.setRequestHeader(...header));
     sending.upload.onprogress = (event) => onProgress(event.loaded / (event.total || 1));
     sending.onload = () => {
@@ -78,20 +90,23 @@ export function upload(file, query, onProgress, signal) {
     sending.onerror = () => reject(new ApiError(`The file could not be sent. ${UNREACHABLE}`));
     sending.onabort = () => reject(signal.reason);
     signal.addEventListener("abort", () => sending.abort());
-    sending.send(file);
+    sending.send(isShort ? file : form);
   });
 }
 
-/** A link lets the browser stream to disk, but cannot carry a key. */
+/** A link lets the browser stream to disk. It cannot carry a key, or show Excel's long silence. */
 export async function download(id, query, filename) {
   const path = `${job(id)}/results`;
-  const link = el("a", { download: filename, href: address(path, query) });
-  if (key.get()) {
-    link.href = URL.createObjectURL(await (await request("GET", path, { query })).blob());
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  } else {
-    // A link would not show why the server refuses, so ask for one row first.
-    await request("GET", path, { query: { ...query, limit: 1 } });
+  if (key.get() || query.format === "xlsx") {
+    return saveBlob(await (await request("GET", path, { query })).blob(), filename);
   }
+  // A link would not show why the server refuses, so ask for one row first.
+  await request("GET", path, { query: { ...query, limit: 1 } });
+  el("a", { download: filename, href: address(path, query) }).click();
+}
+
+export function saveBlob(blob, filename) {
+  const link = el("a", { download: filename, href: URL.createObjectURL(blob) });
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   link.click();
 }

@@ -1,172 +1,148 @@
-// The choice of topics, method and pack. Both views show this one element.
+// The choice of topics, method, pack and language. Both views show this one element.
 
-import { getTopics } from "./api.js";
-import { byId, el, say } from "./dom.js";
-import { commaSeparated, count } from "./format.js";
+import { getTopics, interpret, listModels, readTopicsFile } from "./api.js";
+import { byId, complain, el, say } from "./dom.js";
+import { count, languageName } from "./format.js";
+import { ownTopics } from "./own-topics.js";
+import { keepFields, recall, save } from "./saved.js";
 
 const OWN = "";
+const FILE = "file:";
 const MODEL = "model:";
-const SET_LABELS = {
+export const SET_LABELS = {
   default: "General",
   thesis: "Wikipedia, 2016",
   wiki: "Pack's top level",
   iptc: "IPTC Media Topics",
   iab: "IAB Content Taxonomy",
 };
-const SUGGESTIONS = 8;
-const TYPING_PAUSE = 150;
 
 export const chooser = byId("chooser");
-const input = byId("topic-input");
-let sets = {};
-let trees = [];
-let own = [];
+const [set, pack, language] = ["topic-set", "pack", "language"].map(byId);
+let offer = { sets: {}, trees: [] }; // The answer of GET /v1/topics.
 let models = [];
-let suggesting;
+let file = recall("file", null); // A topics file's name, contents and top topics.
+let loading = null;
 
-/** Fill the lists from an answer of GET /v1/topics, keeping the chosen set if it is still there. */
-export function offerTopics(answer) {
-  const select = byId("topic-set");
-  const before = select.options.length ? select.value : null;
-  ({ sets, trees } = answer);
-  const names = Object.keys(sets).filter((name) => sets[name].length);
-  select.replaceChildren(
+export async function fillChooser() {
+  offer = await getTopics();
+  const kept = recall("pack");
+  if (kept !== offer.pack && offer.packs.includes(kept)) offer = await getTopics({ pack: kept });
+  pack.replaceChildren(...offer.packs.map((name) => new Option(name)));
+  pack.value = offer.pack;
+  await refreshModels();
+}
+
+/** Topics need no store, so the page works while that is down. */
+export async function refreshModels() {
+  ({ models } = await listModels().catch(() => ({ models })));
+  fillLists();
+  return models.map(({ name }) => name);
+}
+
+function fillLists() {
+  const learned = models.map(({ name }) => new Option(name, MODEL + name));
+  const names = Object.keys(offer.sets).filter((name) => offer.sets[name].length);
+  fill(set, [
     ...names.map((name) => new Option(SET_LABELS[name] ?? name, name)),
     new Option("Your own…", OWN),
-    ...modelGroup(),
-  );
-  if ([...select.options].some(({ value }) => value === before)) select.value = before;
-  byId("pack").replaceChildren(...answer.packs.map((name) => new Option(name)));
-  byId("pack").value = answer.pack;
-  byId("pack-field").hidden = answer.packs.length < 2;
+    new Option(file?.name ?? "From a file…", FILE),
+    ...(learned.length ? [el("optgroup", { label: "Your models" }, ...learned)] : []),
+  ]);
+  const languages = offer.languages.map((code) => new Option(languageName(code), code));
+  fill(language, [new Option("Any", ""), ...languages.sort((a, b) => a.text.localeCompare(b.text))]);
   render();
 }
 
-/** Add the user's learned models, from an answer of GET /v1/models. */
-export function offerModels(answer) {
-  models = answer.models;
-  byId("topic-set").querySelector("optgroup.models")?.remove();
-  byId("topic-set").append(...modelGroup());
-  render();
+/** The last choice holds, if it is still on offer. */
+function fill(select, options) {
+  select.replaceChildren(...options);
+  select.value = recall(select.id, select.value);
+  if (select.selectedIndex < 0) select.selectedIndex = 0;
 }
 
-function modelGroup() {
-  const options = models.map(({ name }) => new Option(name, MODEL + name));
-  return options.length ? [el("optgroup.models", { label: "Your models" }, ...options)] : [];
-}
+const chosenModel = () => models.find(({ name }) => MODEL + name === set.value);
 
-const chosenModel = () => models.find(({ name }) => MODEL + name === byId("topic-set").value);
+/** The options that do not depend on the topics. */
+export const packOptions = () => ({ pack: pack.value, language: language.value || null });
 
-/** The options of a request, or null when the user has yet to name a topic of their own. */
+/** The options of a request, or null when the user has yet to give topics of their own. */
 export function chosenOptions() {
-  if (chosenModel()) return { model: chosenModel().name };
-  const options = { pack: byId("pack").value, method: byId("method").value };
-  const set = byId("topic-set").value;
-  if (set === OWN) addTyped();
+  if (chosenModel()) return { ...packOptions(), pack: null, model: chosenModel().name };
+  const own = set.value === OWN && ownTopics({ typed: true });
+  const options = { ...packOptions(), method: byId("method").value };
   if (isTree()) options.depth = Number(byId("depth").value);
-  if (set !== OWN) return { ...options, topics: set };
+  if (set.value === FILE) return file && { ...options, topics: file.topics };
+  if (!own) return { ...options, topics: set.value };
   return own.length ? { ...options, topic: own } : null;
 }
 
 /** The user's own topics are a tree once one of them is a path, such as "Sports > Golf". */
 function isTree() {
-  const set = byId("topic-set").value;
-  return set === OWN ? own.some((name) => /[>›]/.test(name)) : trees.includes(set);
+  if (set.value === OWN) return ownTopics().some((name) => /[>›]/.test(name));
+  return set.value === FILE ? Boolean(file?.isTree) : offer.trees.includes(set.value);
 }
-
-const announce = () => chooser.dispatchEvent(new Event("choice"));
 
 function render() {
-  const set = byId("topic-set").value;
-  byId("own-topics").hidden = set !== OWN;
-  byId("set-members").hidden = set === OWN;
+  const names = chosenModel()?.topics ?? (set.value === FILE ? file?.names : offer.sets[set.value]);
+  byId("own-topics").hidden = set.value !== OWN;
+  byId("topics-file-field").hidden = set.value !== FILE;
+  byId("set-members").hidden = !names;
   byId("depth-field").hidden = !isTree();
+  byId("pack-field").hidden = pack.length < 2;
+  byId("language-field").hidden = language.length < 2;
   // A model brings its own pack and method.
-  byId("method").disabled = byId("pack").disabled = Boolean(chosenModel());
-  if (set !== OWN) {
-    const names = chosenModel()?.topics ?? sets[set];
-    byId("set-size").textContent = `See the ${count(names.length, isTree() ? "top topic" : "topic")}`;
-    byId("set-names").textContent = names.join(", ");
-  }
-  byId("topic-chips").replaceChildren(...own.map(chip));
+  byId("method").disabled = pack.disabled = Boolean(chosenModel());
+  if (!names) return;
+  byId("set-size").textContent = `See the ${count(names.length, isTree() ? "top topic" : "topic")}`;
+  byId("set-names").textContent = names.join(", ");
 }
 
-function chip(name) {
-  const button = el("button", { type: "button", ariaLabel: `Remove ${name}` }, "×");
-  button.addEventListener("click", () => remove(name));
-  return el("li.chip", {}, el("bdi", {}, name), button);
-}
-
-function remove(name) {
-  own = own.filter((other) => other !== name);
+function changed() {
   render();
-  input.focus();
-  announce();
+  chooser.dispatchEvent(new Event("choice"));
 }
 
-function add(names) {
-  for (const name of names) {
-    if (!own.some((other) => other.toLowerCase() === name.toLowerCase())) own = [...own, name];
-  }
-  input.value = "";
-  byId("topic-matches").replaceChildren();
-  render();
+export async function useTopicsFile(given) {
+  const { topics } = await readTopicsFile(given, pack.value);
+  const read = (await interpret({ topics, pack: pack.value })).topics;
+  const names = read.filter(({ parents }) => !parents?.length).map(({ name }) => name);
+  file = { name: given.name, topics, names, isTree: Boolean(read[0].parents) };
+  save("file", file);
+  save(set.id, FILE);
+  fillLists();
+  changed();
 }
 
-/** Commas separate topics, except in the name of a category that was offered. */
-function addTyped() {
-  const offered = [...byId("topic-matches").options].some(({ value }) => value === input.value);
-  add(offered ? [input.value] : commaSeparated(input.value));
-}
-
-async function suggest() {
-  const typed = input.value;
-  if (typed.trim().length < 2) return;
-  // Suggestions are a convenience. If the server is down, the next classification says so.
-  const query = { q: typed, limit: SUGGESTIONS, pack: byId("pack").value };
-  const { matches } = await getTopics(query).catch(() => ({ matches: [] }));
-  if (input.value !== typed) return;
-  byId("topic-matches").replaceChildren(...matches.map(({ name }) => new Option(name)));
-}
-
-input.addEventListener("input", (event) => {
-  clearTimeout(suggesting);
-  const picked = !event.inputType || event.inputType === "insertReplacementText";
-  if (picked && [...input.list.options].some(({ value }) => value === input.value)) {
-    addTyped();
-    announce();
-  } else {
-    suggesting = setTimeout(suggest, TYPING_PAUSE);
-  }
-});
-input.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && !event.isComposing) {
-    event.preventDefault();
-    addTyped();
-    announce();
-  } else if (event.key === "Backspace" && !input.value && own.length && !event.repeat) {
-    remove(own.at(-1));
-  }
-});
-input.addEventListener("paste", (event) => {
-  const lines = event.clipboardData.getData("text").split(/[\r\n\t]+/).map((line) => line.trim());
-  if (lines.filter(Boolean).length < 2) return;
-  event.preventDefault();
-  add(lines.filter(Boolean));
-  announce();
-});
-byId("topic-set").addEventListener("change", () => {
-  render();
-  announce();
-});
-byId("depth").addEventListener("change", announce);
-byId("method").addEventListener("change", announce);
-byId("pack").addEventListener("change", async () => {
+async function loadPack() {
+  loading?.abort();
+  const { signal } = (loading = new AbortController());
   try {
-    offerTopics(await getTopics({ pack: byId("pack").value }));
+    offer = await getTopics({ pack: pack.value }, signal);
     say(byId("chooser-error"), null);
-    announce();
+    fillLists();
   } catch (error) {
-    say(byId("chooser-error"), error.message);
+    if (signal.aborted) return;
+    complain(byId("chooser-error"), error.message);
+    if (error.status) return;
+    // The server was out of reach, so ask again as soon as it may be back.
+    for (const sign of ["online", "reached"]) window.addEventListener(sign, loadPack, { signal });
+    return;
   }
+  changed();
+}
+
+byId("topics-file").addEventListener("change", async ({ target }) => {
+  const [given] = target.files;
+  if (!given) return;
+  target.value = "";
+  say(byId("chooser-error"), null);
+  chooser.ariaBusy = "true";
+  await useTopicsFile(given).catch((error) => complain(byId("chooser-error"), error.message));
+  chooser.ariaBusy = null;
 });
+keepFields("method", "depth", "topic-set", "pack", "language");
+for (const id of ["topic-set", "depth", "method", "language"]) byId(id).addEventListener("change", changed);
+set.addEventListener("change", () => offer.pack === pack.value && say(byId("chooser-error"), null));
+byId("own-topics").addEventListener("edit", changed);
+pack.addEventListener("change", loadPack);

@@ -18,6 +18,20 @@ export function say(element, message) {
   if (element.textContent !== (message ?? "")) element.textContent = message ?? "";
 }
 
+/** Say why something that the user just did has failed, wherever the page is scrolled to. */
+export function complain(element, message) {
+  say(element, message);
+  if (message) element.scrollIntoView({ block: "nearest" });
+}
+
+/** Fill a description list from an object. Entries without a value are left out. */
+export function describe(list, facts) {
+  const given = Object.entries(facts).filter(([, value]) => value);
+  list.replaceChildren(
+    ...given.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, el("bdi", {}, value)))),
+  );
+}
+
 /** Fill the place of content that is not there, with a heading and advice. No title hides it. */
 export function showState(element, title, advice, { busy = false } = {}) {
   element.hidden = !title;

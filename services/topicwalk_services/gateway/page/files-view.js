@@ -1,27 +1,28 @@
 // Files: sending them, and the list of the jobs that they became.
 
-import { listJobs, upload } from "./api.js";
-import { chooser, chosenOptions } from "./chooser.js";
-import { byId, el, reconcile, say } from "./dom.js";
-import { commaSeparated, count, moment } from "./format.js";
+import { listJobs } from "./api.js";
+import { chooser } from "./chooser.js";
+import { byId, complain, el, reconcile, say } from "./dom.js";
+import { count, moment } from "./format.js";
+import { openJob } from "./job-actions.js";
+import { readingOptions, taskOptions } from "./job-options.js";
 import { isActive, jobName, showBadge, showJob, stopWatching } from "./job-view.js";
+import { send } from "./uploads.js";
 
 const PAGE = 12;
 const BUSY_PAUSE = 1000;
 const IDLE_PAUSE = 10_000;
 
 const view = byId("files-view");
-const sent = new Map(); // The file of each job that this tab started, to send it again.
 let selected;
 let pages = 1;
 let listing = 0;
 let timer;
-let sending = null;
 
 export function enterFiles(job) {
   byId("reading").before(chooser);
   selected = job;
-  showJob(job, { onChange: refreshList, resend: sent.has(job) && (() => send([sent.get(job)])) });
+  showJob(job, refreshList);
   refreshList();
 }
 
@@ -57,7 +58,7 @@ async function refreshList() {
 }
 
 function jobItem(job) {
-  const name = el("bdi.name.clip", {}, jobName(job));
+  const name = el("bdi.name", {}, jobName(job));
   return el("li", {}, el("a", { href: `#files/${job.id}` }, name, el("span.badge"), el("span.hint")));
 }
 
@@ -68,54 +69,21 @@ function updateItem({ firstChild: link }, job) {
   say(facts, `${count(job.counts.done, "document")} · ${moment(job.created)}`);
 }
 
-function readingOptions() {
-  return {
-    text_field: commaSeparated(byId("text-fields").value),
-    id_field: byId("id-field").value.trim(),
-    keep: commaSeparated(byId("keep").value),
-    sheet: byId("sheet").value.trim(),
-    no_header: byId("no-header").checked,
-    lines: byId("lines").checked,
-  };
-}
-
 /** Each file becomes a job of its own. One that is refused does not stop the others. */
-async function send(files) {
-  const options = chosenOptions();
-  if (sending) return say(byId("upload-error"), "Wait for this upload to end, or stop it.");
-  if (!options) return say(byId("upload-error"), "Name at least one topic, then send the file again.");
-  say(byId("upload-error"), null);
-  const query = { ...options, ...readingOptions() };
-  const { signal } = (sending = new AbortController());
-  const problems = [];
-  byId("uploading").hidden = false;
-  for (const file of files) {
-    byId("upload-name").textContent = `Sending ${file.name}`;
-    byId("upload-progress").value = 0;
-    try {
-      const job = await upload(file, query, (part) => (byId("upload-progress").value = part), signal);
-      sent.set(job.id, file);
-      if (!view.hidden) location.hash = `files/${job.id}`;
-    } catch (error) {
-      if (signal.aborted) break;
-      problems.push(`${file.name}: ${error.message}`);
-    }
-  }
-  say(byId("upload-error"), problems.join("\n"));
-  byId("uploading").hidden = true;
-  sending = null;
+function sendAll(files) {
+  const options = taskOptions();
+  if (!options) return complain(byId("upload-error"), "Name at least one topic, then send the file again.");
+  for (const file of files) send(file, { ...options, ...readingOptions() }).then(openJob);
 }
 
 byId("file").addEventListener("change", ({ target }) => {
-  if (target.files.length) send([...target.files]);
+  if (target.files.length) sendAll([...target.files]);
   target.value = "";
 });
-byId("stop-upload").addEventListener("click", () => sending?.abort());
 byId("older-jobs").addEventListener("click", () => {
   pages += 1;
   refreshList();
 });
-window.addEventListener("beforeunload", (event) => sending && event.preventDefault());
 
 // The whole page takes a drop. Otherwise a near miss would make the browser leave for the file.
 const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
@@ -131,8 +99,8 @@ window.addEventListener("drop", (event) => {
   event.preventDefault();
   byId("drop").classList.remove("over");
   if ([...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
-    say(byId("upload-error"), "A folder cannot be sent as it is. Zip it, and drop the zip file.");
+    complain(byId("upload-error"), "A folder cannot be sent as it is. Zip it, and drop the zip file.");
   } else if (!view.hidden) {
-    send([...event.dataTransfer.files]);
+    sendAll([...event.dataTransfer.files]);
   }
 });

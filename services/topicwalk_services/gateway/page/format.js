@@ -18,5 +18,16 @@ export const moment = (time) =>
 export const commaSeparated = (text) =>
   text.split(",").map((part) => part.trim()).filter(Boolean);
 
+const LIST_MARK = /^(?:\(?\d{1,3}[.):](?!\d)\s*|[-*•–]\s+)(?=\S)/;
+
+/** Names without the numbers or bullets of their list. A bare number counts only in a row. */
+export function unnumbered(names) {
+  const counts = names.length > 1 && names.every((name, at) => name.startsWith(`${at + 1} `));
+  return names.map((name) => name.replace(counts ? /^\d+[\s–-]+/ : LIST_MARK, ""));
+}
+
+export const languageName = (code) =>
+  code === "sh" ? "Serbo-Croatian" : new Intl.DisplayNames("en", { type: "language" }).of(code);
+
 /** The server's messages start in lower case. A name at the start stays as it is. */
 export const sentence = (text) => text?.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());

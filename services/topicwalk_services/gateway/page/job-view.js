@@ -1,13 +1,17 @@
-// One job, watched until it ends: its progress, its chart, and what can be done with it.
+// One job, watched until it ends: its progress and its chart.
 
-import { cancelJob, deleteJob, download, firstRows, getJob, getSummary } from "./api.js";
+import { firstRows, getJob, getSummary } from "./api.js";
+import { refreshModels } from "./chooser.js";
 import { drawCorpus } from "./corpus-chart.js";
-import { byId, el, say, showState } from "./dom.js";
-import { duration, moment, number, percent, sentence } from "./format.js";
+import { byId, describe, el, say, showState } from "./dom.js";
+import { duration, languageName, moment, number, percent, sentence } from "./format.js";
+import { jobFacts } from "./job-options.js";
+import { earlierSummary, showReview } from "./review.js";
 
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 1000;
 const ROWS_SEARCHED = 500; // For a row that shows what went wrong.
+const ADVICE = /(?:: (?:choose|name it) with| for) --|; if it is/;
 const STATES = {
   queued: "Queued",
   running: "Running",
@@ -16,34 +20,52 @@ const STATES = {
   cancelled: "Cancelled",
 };
 const COUNTS = { done: "Documents", ok: "With a topic", no_evidence: "No evidence", error: "Errors" };
+const QUESTIONS = {
+  sheet: ["Which sheet has the documents?", "radio"],
+  text_field: ["Which columns have the text?", "checkbox"],
+  id_field: ["Which column has the ids?", "radio"],
+  keep: ["Which columns should the results keep?", "checkbox"],
+};
 
 let watching = null;
 let current = null;
-let hooks = {};
+let onEnd;
 
 export const isActive = (job) => job.state === "queued" || job.state === "running";
 export const jobName = (job) => job.name || `Job ${job.id}`;
 
-// The reader's messages name the options of the command line.
-const needsColumns = (job) => /\bcolumns?\b/.test(job.error ?? "");
+export const jobOnShow = () => current;
+
+/** Why a job that ran to its end is of no use, if that is so: a word for its badge, and more. */
+function emptiness({ state, counts: { done, ok, error, no_evidence } }) {
+  if (state !== "succeeded" || ok) return [];
+  if (!done) return ["No rows", "The file holds no documents. It may have only a header, or empty lines."];
+  if (!no_evidence) return ["Only errors", "No row could be read, so none has a topic."];
+  const unread = error ? "Some rows could not be read, and the others have" : "The texts have";
+  return [
+    "No evidence",
+    `No row got a topic. ${unread} nothing that points to these topics. ` +
+      "Check that the right column was read, and that its language is known.",
+  ];
+}
 
 export function showBadge(badge, job, { progress = true } = {}) {
   const measured = progress && job.state === "running" && job.progress;
-  badge.className = `badge ${job.state}`;
-  say(badge, measured ? percent(job.progress) : STATES[job.state]);
+  const [empty] = emptiness(job);
+  badge.className = `badge ${empty ? "empty" : job.state}`;
+  say(badge, measured ? percent(job.progress) : (empty ?? STATES[job.state]));
 }
 
 export const stopWatching = () => watching?.abort();
 
-/** `onChange` is called when the job ends or goes. `resend`, if given, sends its file again. */
-export function showJob(id, { onChange, resend }) {
+export function showJob(id, whenEnded) {
   stopWatching();
-  hooks = { onChange, resend };
+  onEnd = whenEnded;
   current = null;
-  byId("job-body").hidden = true;
+  byId("job-body").hidden = byId("review").hidden = true;
   byId("confirm-delete").close();
   byId("corpus-chart").replaceChildren();
-  for (const notice of ["job-problem", "action-error", "row-error"]) say(byId(notice), null);
+  for (const notice of ["job-problem", "action-error", "action-state", "row-error"]) say(byId(notice), null);
   if (id) {
     showState(byId("no-job"), "Fetching the job", "", { busy: true });
     watch(id);
@@ -59,11 +81,12 @@ async function watch(id) {
   for (let pause = FIRST_PAUSE; !signal.aborted; pause = Math.min(1.5 * pause, LONGEST_PAUSE)) {
     try {
       const job = await getJob(id, signal);
-      const charted = ["classify", "learn"].includes(job.kind) && job.counts.ok > 0;
-      const topics = charted ? (await getSummary(id, signal)).topics : [];
+      const charted = job.options.method && job.counts.done > 0;
+      const summary = charted ? await getSummary(id, signal) : { topics: [], languages: {}, sample: [] };
+      const earlier = job.state === "succeeded" ? await earlierSummary(job, signal) : null;
+      signal.throwIfAborted();
       const first = !current;
-      render(job, topics);
-      if (needsColumns(job)) byId("reading").open = true;
+      render(job, summary, earlier);
       if (first || job.error) reveal();
       if (!isActive(job)) return await finish(job, signal);
     } catch (error) {
@@ -82,7 +105,8 @@ function reveal() {
 }
 
 async function finish(job, signal) {
-  hooks.onChange();
+  onEnd();
+  if (job.kind === "learn") refreshModels();
   if (!job.counts.error) return;
   const bad = (await firstRows(job.id, ROWS_SEARCHED, signal)).find((row) => row.error);
   const first = bad ? ` The first: ${bad.error}` : "";
@@ -110,7 +134,7 @@ function pace(job) {
   return facts.filter(Boolean).join(" · ") || "Starting. The job goes on if you close this page.";
 }
 
-function render(job, topics) {
+function render(job, summary, earlier) {
   const active = isActive(job);
   current = job;
   showState(byId("no-job"), null);
@@ -121,7 +145,12 @@ function render(job, topics) {
   say(byId("job-pace"), pace(job));
   say(byId("job-waiting"), active ? job.waiting : null);
   say(byId("job-notes"), job.notes.join("\n"));
-  say(byId("job-error"), sentence(job.error));
+  // With a choice, the message's advice for the command line is left out.
+  say(byId("job-error"), sentence(job.choice ? job.error.split(ADVICE)[0] : job.error));
+  say(byId("job-outcome"), emptiness(job)[1]);
+  const languages = Object.entries(summary.languages).map(([code, rows]) => `${languageName(code)} ${number(rows)}`);
+  describe(byId("job-settings"), { ...jobFacts(job), Rows: languages.join(", ") });
+  showChoice(job.choice);
 
   const progress = byId("job-progress");
   progress.hidden = !active;
@@ -129,57 +158,24 @@ function render(job, topics) {
   else progress.removeAttribute("value");
 
   byId("job-counts").hidden = job.state === "failed" && !job.counts.done;
-  byId("job-counts").replaceChildren(
-    ...Object.entries(COUNTS).map(([name, label]) =>
-      el("div", {}, el("dt", {}, label), el("dd", {}, number(job.counts[name]))),
-    ),
-  );
+  const counts = Object.entries(COUNTS).map(([name, label]) => [label, number(job.counts[name])]);
+  describe(byId("job-counts"), Object.fromEntries(counts));
   byId("downloads").hidden = active || !job.counts.done;
-  byId("retry-job").hidden = !(job.state === "failed" && hooks.resend);
-  byId("retry-hint").hidden = !needsColumns(job);
+  byId("retry-job").hidden = job.state !== "failed" && !emptiness(job).length;
+  byId("save-topics").hidden = byId("use-topics").hidden = !(job.kind === "discover" && summary.report);
   byId("cancel-job").hidden = !active;
   byId("delete-job").hidden = active;
-  byId("corpus").hidden = !topics.length;
-  drawCorpus(byId("corpus-chart"), topics);
+  byId("corpus").hidden = !summary.topics.length;
+  drawCorpus(byId("corpus-chart"), summary, earlier);
+  if (job.state === "succeeded") showReview(job, summary, earlier);
 }
 
-/** Run an action on the job on show when its button is pressed, and show why if it fails. */
-function onPress(button, action) {
-  button.addEventListener("click", async () => {
-    if (button.ariaBusy) return;
-    button.ariaBusy = "true";
-    say(byId("action-error"), null);
-    try {
-      await action(current);
-    } catch (error) {
-      say(byId("action-error"), error.message);
-    }
-    button.ariaBusy = null;
-  });
+/** The file's own sheets or columns, to pick from. */
+function showChoice(choice) {
+  byId("choice").hidden = !choice;
+  if (!choice) return byId("choice").replaceChildren();
+  const [question, type] = QUESTIONS[choice.option];
+  const box = (value) => el("input", { type, name: choice.option, value });
+  const boxes = choice.choices.map((value) => el("label.check", {}, box(value), el("bdi", {}, value)));
+  byId("choice").replaceChildren(el("legend", {}, question), ...boxes);
 }
-
-for (const button of byId("downloads").querySelectorAll("button")) {
-  onPress(button, (job) => {
-    const partial = job.state !== "succeeded";
-    const name = `${jobName(job).replace(/\.\w+$/, "")}-topics${partial ? "-partial" : ""}`;
-    // Without a byte-order mark, Excel on Windows garbles a CSV file.
-    const query = { format: button.value, partial, bom: button.value === "csv" };
-    return download(job.id, query, `${name}.${button.value}`);
-  });
-}
-onPress(byId("retry-job"), () => hooks.resend());
-onPress(byId("cancel-job"), async (job) => {
-  await cancelJob(job.id);
-  byId("job").focus({ preventScroll: true });
-});
-onPress(byId("delete-job"), (job) => {
-  byId("confirm-name").textContent = jobName(job);
-  byId("confirm-delete").showModal();
-});
-onPress(byId("keep-job"), () => byId("confirm-delete").close());
-onPress(byId("really-delete"), async (job) => {
-  byId("confirm-delete").close();
-  await deleteJob(job.id);
-  location.hash = "files";
-  byId("job").focus({ preventScroll: true });
-});

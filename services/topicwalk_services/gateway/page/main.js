@@ -1,7 +1,7 @@
 // Starts the page, and shows the view that the address names: #text, #files or #files/JOB.
 
-import { getTopics, key, listModels } from "./api.js";
-import { offerModels, offerTopics } from "./chooser.js";
+import { key } from "./api.js";
+import { fillChooser } from "./chooser.js";
 import { byId, say } from "./dom.js";
 import { enterFiles, leaveFiles } from "./files-view.js";
 import { enterText } from "./text-view.js";
@@ -31,9 +31,7 @@ function route() {
 
 async function connect() {
   try {
-    offerTopics(await getTopics());
-    // Topics need no store, so the page works while that is down.
-    offerModels(await listModels().catch(() => ({ models: [] })));
+    await fillChooser();
   } catch (error) {
     if (error.status === 401) return;
     say(byId("offline-error"), error.message);
@@ -62,7 +60,7 @@ byId("key-form").addEventListener("submit", (event) => {
   connect();
 });
 byId("forget-key").addEventListener("click", () => {
-  key.forget();
+  sessionStorage.clear(); // The next key's owner must not see this one's work.
   location.reload();
 });
 byId("reconnect").addEventListener("click", connect);
