@@ -9,7 +9,7 @@ from topicwalk.sparse import best_columns
 
 # Fitted by `python -m recipe.fit discovery`.
 NEIGHBOURS = 17
-PULL = 2.5  # Of the neighbours' mean, beside the point itself.
+PULL = 4.0  # Of the neighbours' mean, beside the point itself.
 RESOLUTION = 1.25  # Two groups are one if they share so many times more neighbours than by chance.
 
 _ROUNDS, _STEPS, _STARTS, _CANDIDATES = 3, 15, 2, 8
