@@ -7,6 +7,7 @@ outside service knows: its name is `names[~n]`.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -34,8 +35,7 @@ class Documents:
     @staticmethod
     def from_texts(texts: Iterable[str], first_id: int = 1) -> Documents:
         column = Strings.from_list(texts)
-        ids = map(str, range(first_id, first_id + len(column)))
-        return Documents(Strings.from_list(ids), column)
+        return Documents(_numbers(first_id, len(column)), column)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -47,6 +47,11 @@ class Documents:
             {row - start: error for row, error in self.errors.items() if start <= row < stop},
             {name: values[start:stop] for name, values in self.kept.items()},
         )
+
+
+@functools.lru_cache(1)
+def _numbers(first: int, count: int) -> Strings:
+    return Strings.from_list(map(str, range(first, first + count)))
 
 
 class Occurrences(NamedTuple):
@@ -88,6 +93,11 @@ class Mentions:
 
     def kinds(self) -> tuple[Occurrences, Occurrences, Occurrences]:
         return self.articles, self.words, self.keywords
+
+    def with_articles(self, articles: Occurrences) -> Mentions:
+        return Mentions(
+            articles, self.words, self.keywords, self.languages, self.names, self.errors
+        )
 
     def changed(self, change: Callable[[Occurrences], Occurrences]) -> Mentions:
         found = change(self.articles), change(self.words), change(self.keywords)

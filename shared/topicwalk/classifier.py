@@ -58,7 +58,8 @@ class Classifier:
         self.topic_names = list(self._pipeline.vectorizer.columns)
 
     def classify(self, text: str) -> Result:
-        return next(self.pipe([text]))
+        text = text if isinstance(text, str) else _missing(text, 1)
+        return self._pipeline.run(_documents([text], 1))[0]
 
     def pipe(self, texts: Iterable[str | None]) -> Iterator[Result]:
         """One result for each text, in order, with ids from 1. It reads ahead one batch at most."""
@@ -156,10 +157,7 @@ class Classifier:
                     break
             if not batch:
                 return
-            documents = Documents.from_texts(batch, first)
-            if documents.texts.lengths().max() > MAX_DOCUMENT_BYTES:
-                raise LimitError(f"a text is larger than {MAX_DOCUMENT_BYTES >> 20} MiB: split it")
-            yield documents
+            yield _documents(batch, first)
             first += len(batch)
 
     # What scikit-learn asks of a transformer.
@@ -204,6 +202,14 @@ class Classifier:
 
     def __repr__(self) -> str:
         return f"Classifier({len(self.topic_names)} topics, pack={self._pipeline.pack.name!r})"
+
+
+def _documents(batch: list[str], first_id: int) -> Documents:
+    documents = Documents.from_texts(batch, first_id)
+    texts = documents.texts
+    if len(texts.data) > MAX_DOCUMENT_BYTES and texts.lengths().max() > MAX_DOCUMENT_BYTES:
+        raise LimitError(f"a text is larger than {MAX_DOCUMENT_BYTES >> 20} MiB: split it")
+    return documents
 
 
 def _column(texts: Any) -> Iterator[Any]:

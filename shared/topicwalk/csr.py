@@ -15,7 +15,7 @@ NO_WEIGHTS = np.empty(0, np.float32)
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
     """Where each run of the given lengths starts, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    lengths.cumsum(out=offsets[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
     return offsets
 
 

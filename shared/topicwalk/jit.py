@@ -34,6 +34,14 @@ def inner(function: Function) -> Function:
     return _compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
 
 
+def bound(function: Any, *arguments: object) -> Function:
+    """A kernel's machine code for arguments of exactly these types, which it does not check.
+
+    Telling the types of many named tuples takes longer than reading a short text.
+    """
+    return function.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[no-any-return]
+
+
 def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """In a kernel, `prefetch(array, index)` starts to load an item that will be needed soon."""
 

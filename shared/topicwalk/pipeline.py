@@ -74,7 +74,8 @@ class Pipeline:
         return self._vectorizer
 
     def annotate(self, documents: Documents) -> Mentions:
-        mentions = annotate(documents.texts, self._annotator.annotate, self.keywords, self.pack)
+        """With no more than the later stages need, since it may have to travel."""
+        mentions = self._mentions(documents)
         return mentions if self._needs_spans else mentions.changed(Occurrences.without_spans)
 
     def extract(self, mentions: Mentions) -> Categorized:
@@ -85,7 +86,7 @@ class Pipeline:
         return self.vectorizer.classify(batch, documents)
 
     def categorize(self, documents: Documents) -> Categorized:
-        return self.extract(self.annotate(documents))
+        return self.extract(self._mentions(documents))
 
     def classify(self, documents: Documents) -> Classified:
         return self.vectorize(self.categorize(documents), documents)
@@ -98,6 +99,9 @@ class Pipeline:
         batch = self.categorize(documents)
         tables = self.vectorizer.tables(batch, measures)
         return Measured(tables, batch.mentions.errors | documents.errors)
+
+    def _mentions(self, documents: Documents) -> Mentions:
+        return annotate(documents.texts, self._annotator.annotate, self.keywords, self.pack)
 
     def _resolve(self, graph: Graph) -> list[ResolvedTopic]:
         if self._resolved is None or self._resolved[0] is not graph:

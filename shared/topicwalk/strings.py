@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,19 +15,16 @@ from topicwalk.csr import gather, offsets_of
 if TYPE_CHECKING:
     import pyarrow as pa
 
+_SURROGATES = dict.fromkeys(range(0xD800, 0xE000), 0xFFFD)
+
 
 def frozen(array: np.ndarray) -> np.ndarray:
     """A read-only view. Numba compiles a kernel again for each mix of writable and read-only."""
+    if type(array) is np.ndarray and not array.flags.writeable:
+        return array
     view = array.view(np.ndarray)
     view.flags.writeable = False
     return view
-
-
-def _encode(text: str) -> bytes:
-    try:
-        return text.encode()
-    except UnicodeEncodeError:  # One U+FFFD for each lone surrogate keeps every offset.
-        return text.translate(dict.fromkeys(range(0xD800, 0xE000), 0xFFFD)).encode()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +40,13 @@ class Strings:
 
     @staticmethod
     def from_list(texts: Iterable[str]) -> Strings:
-        encoded = list(map(_encode, texts))
-        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
-        return Strings(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(lengths))
+        texts = list(texts)
+        try:
+            encoded = list(map(str.encode, texts))
+        except UnicodeEncodeError:  # One U+FFFD for each lone surrogate keeps every offset.
+            encoded = [text.translate(_SURROGATES).encode() for text in texts]
+        offsets = struct.pack(f"{len(texts) + 1}q", 0, *accumulate(map(len, encoded)))
+        return Strings(np.frombuffer(b"".join(encoded), np.uint8), np.frombuffer(offsets, np.int64))
 
     @staticmethod
     def from_arrow(column: pa.Array | pa.ChunkedArray) -> Strings:

@@ -14,6 +14,7 @@ from topicwalk.annotate.links import Linker, Links
 from topicwalk.annotate.scan import MOSTLY_UNKNOWN, NOT_PLAINLY_ENGLISH, Output, Search, scan
 from topicwalk.batch import Mentions, Occurrences
 from topicwalk.csr import Csr
+from topicwalk.jit import Function, bound
 from topicwalk.language_codes import CODES, IN_ENGLISH, UNTOLD
 from topicwalk.languages import profiles, telling
 from topicwalk.options import Options
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 # Among so many phrases, a foreign or meaningless text finds some by chance.
 ENCYCLOPEDIA_PHRASES = 200_000
+_SHORT = 1 << 13
 
 
 class _Workspace(threading.local):
@@ -37,6 +39,12 @@ class _Workspace(threading.local):
     def __init__(self, pack: Pack) -> None:
         self.linker, self.context = Linker.of(pack), Context.of(pack)
         self.splitter = Splitter.of(pack.vectors.frequencies)
+        self.for_short = _room_for(_SHORT)
+
+
+def _room_for(text_bytes: int) -> tuple[Tokens, Links]:
+    tokens = Tokens.room(text_bytes)
+    return tokens, Links.room_for(len(tokens.hashes))
 
 
 class PackAnnotator:
@@ -54,6 +62,7 @@ class PackAnnotator:
         self._priors = telling.priors_for(telling.own_language(pack))
         self._workspace = _Workspace(pack)
         self._constants = linking.Constants.of(pack)
+        self._kernel: Function | None = None
 
     def annotate(self, texts: Strings) -> Mentions:
         mentions, out = self._scan(texts)
@@ -65,20 +74,18 @@ class PackAnnotator:
         return self._in_languages(texts, mentions, out.doubts), _weighted(*out.rivals)
 
     def _in_languages(self, texts: Strings, mentions: Mentions, doubts: np.ndarray) -> Mentions:
-        if self._language <= IN_ENGLISH and not doubts.any():
+        if self._language <= IN_ENGLISH and not np.count_nonzero(doubts):
             return mentions
-        unknown = (doubts & MOSTLY_UNKNOWN != 0) & self._refuses_unknown
-        rows = np.flatnonzero(doubts & NOT_PLAINLY_ENGLISH)
+        rows, guess = (doubts & NOT_PLAINLY_ENGLISH).nonzero()[0], None
+        unknown = doubts >= MOSTLY_UNKNOWN if self._refuses_unknown else np.zeros(len(doubts), bool)
+        if self._language == UNTOLD and len(rows):
+            guess = profiles.guess(texts, rows, self._pack.alphabet, self._priors)
+            if not np.count_nonzero(unknown) and guess.is_all_english():
+                return mentions
         if self._language > IN_ENGLISH:
             mentions, translated, _ = self._multilingual.read_as(self._language, texts, mentions)
             unknown &= ~translated
-        elif self._language == UNTOLD and len(rows):
-            guess = profiles.guess(texts, rows, self._pack.alphabet, self._priors)
-            if (
-                not unknown.any()
-                and ((guess.first == IN_ENGLISH) & (guess.evidence >= guess.words.clip(0.1))).all()
-            ):
-                return mentions
+        elif guess is not None:
             mentions, translated, refused = self._multilingual.read(texts, mentions, rows, guess)
             mentions.languages[unknown & (mentions.languages == IN_ENGLISH)] = UNTOLD
             unknown = unknown & ~translated | refused & self._pack.translates
@@ -108,34 +115,37 @@ class PackAnnotator:
     def _scan(
         self, texts: Strings, keyword_room: int = 0, rival_room: int = 0
     ) -> tuple[Mentions, Output]:
-        pack, tokens = self._pack, Tokens.room_for(texts)
-        room = len(texts.data) + len(texts)
+        pack, own, size = self._pack, self._workspace, len(texts)
+        room = len(texts.data) + size
+        tokens, links = own.for_short if room <= _SHORT else _room_for(int(texts.lengths().max()))
         out = Output(
             Found.room_for(texts, room),
             np.empty(room, np.float32),
             Found.room_for(texts, room),
             np.empty(room, np.float32),
             Found.room_for(texts, keyword_room or room),
-            np.empty(len(texts), np.uint8),
+            np.empty(size, np.uint8),
             linking.Rivals(Found.room_for(texts, rival_room), np.empty(rival_room, np.float32)),
         )
-        own, links = self._workspace, Links.room_for(len(tokens.hashes))
-        scan(
+        arguments = (
             texts.data, texts.offsets, pack.alphabet, pack.lexicon, self._keywords.lexicon,
             self._english, own.linker, links, own.splitter, self._search, own.context,
             self._constants, tokens, out,
         )  # fmt: skip
+        self._kernel = self._kernel or bound(scan, *arguments)
+        self._kernel(*arguments)
         if not out.keywords.is_whole():  # Keywords may overlap.
             return self._scan(texts, out.keywords.offsets[-1], rival_room)
         mentions = Mentions(
             _weighted(out.articles, out.article_weights),
             _weighted(out.words, out.word_weights),
             Occurrences(*out.keywords.filled()),
-            np.full(len(texts), IN_ENGLISH, np.uint8),
+            np.frombuffer(bytearray([IN_ENGLISH]) * size, np.uint8),
         )
         return mentions, out
 
 
 def _weighted(found: Found, weights: np.ndarray) -> Occurrences:
-    (offsets, nodes, _), spans = found.filled()
-    return Occurrences(Csr(offsets, nodes, weights[: len(nodes)]), spans)
+    offsets, nodes, spans = found
+    end = offsets.item(-1)
+    return Occurrences(Csr(offsets, nodes[:end], weights[:end]), spans[:end])

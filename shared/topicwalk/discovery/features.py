@@ -43,7 +43,7 @@ class Features(NamedTuple):
 def read_features(
     texts: list[str], pack: Pack, language: str | None, random: np.random.Generator
 ) -> Features:
-    pipeline = Pipeline(Options(pack.name, language=language, entities=True), pack)
+    pipeline = Pipeline(Options(pack.name, language=language), pack)
     batch = pipeline.categorize(Documents.from_texts(texts))
     weighed, languages = Weighed(batch, pack.vectors), batch.mentions.languages
     told = np.bincount(languages[languages != UNTOLD], minlength=len(CODES))

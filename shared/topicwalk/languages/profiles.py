@@ -5,7 +5,7 @@ that are touched take memory. A plainly English text touches only the small one.
 """
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,6 +57,10 @@ class Guess(NamedTuple):
     margin: np.ndarray
     evidence: np.ndarray
     words: np.ndarray
+
+    def is_all_english(self) -> bool:
+        is_sure = self.evidence >= np.maximum(self.words, 0.1)
+        return np.count_nonzero(is_sure & (self.first == IN_ENGLISH)) == len(is_sure)
 
 
 @functools.cache
@@ -150,9 +154,11 @@ def _count_marks(
 
 @leaf
 def _guess(
-    data: np.ndarray, offsets: np.ndarray, rows: np.ndarray, alphabet: Alphabet, slots: np.ndarray,
-    priors: np.ndarray, tokens: Tokens, sums: np.ndarray, out: Guess,
+    data: np.ndarray, offsets: np.ndarray, rows: np.ndarray, letters: Any, slots: np.ndarray,
+    priors: np.ndarray, room: Any, sums: np.ndarray, fields: Any,
 ) -> None:  # fmt: skip
+    """Plain tuples are quicker to pass than named ones."""
+    alphabet, tokens, out = Alphabet(*letters), Tokens(*room), Guess(*fields)
     for text in range(len(rows)):
         start, end, words = offsets[rows[text]], offsets[rows[text] + 1], 0.0
         windows = _WINDOWS if end - start > _WINDOWS * _WINDOW_BYTES else 1
@@ -193,5 +199,5 @@ def guess(texts: Strings, rows: np.ndarray, alphabet: Alphabet, priors: np.ndarr
     out = Guess(*np.empty((2, size), np.uint8), *np.empty((3, size), np.float32))
     tokens, sums = Tokens.room(_WINDOWS * _WINDOW_BYTES), np.empty(len(CODES), np.float32)
     slots = open_profiles().slots
-    _guess(texts.data, texts.offsets, rows, alphabet, slots, priors, tokens, sums, out)
+    _guess(texts.data, texts.offsets, rows, (*alphabet,), slots, priors, (*tokens,), sums, (*out,))
     return out

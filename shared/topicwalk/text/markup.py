@@ -23,6 +23,7 @@ _SCRIPT, _STYLE, _WWW, _MAILTO = map(_key, ("script", "style", "www.", "mailto:"
 _SCRIPT_END, _STYLE_END, _COMMENT, _COMMENT_END = map(_key, ("/script>", "/style>", "<!--", "-->"))
 _ENDINGS = np.array([_key(name) for name in ("com", "org", "net", "gov", "edu", "info")])
 _SPACE, _BAR, _DOT, _SLASH, _COLON, _AT, _AND, _OPEN, _CLOSE, _DASH, _BANG = b" |./:@&<>-!"
+_SHORT = 1 << 16
 _LONGEST_TAG = 1 << 20  # Images are written into tags.
 
 _LETTER, _DIGIT, _HOST, _MAILBOX, _SIGNAL, _ENDS_ADDRESS = (1 << bit for bit in range(6))
@@ -35,7 +36,7 @@ _CLASSES[list(b"<&@/.")] |= _SIGNAL
 _CLASSES[[*range(33), *b'"<>', *range(0xE0, 256)]] |= _ENDS_ADDRESS
 
 
-@inner
+@leaf
 def _has_signal(text: np.ndarray) -> bool:
     """Without branches, so that it is read many bytes at a time."""
     found = np.uint8(0)
@@ -194,7 +195,7 @@ def _copy(text: np.ndarray, start: int, end: int, out: np.ndarray, at: int) -> i
 
 @inner
 def _blank_text(text: np.ndarray, out: np.ndarray, written: int) -> int:
-    done, at = 0, 0
+    done = at = np.int64(0)  # With a literal, all that this calls would be compiled twice.
     comments = scripts = styles = True  # Until one is found to have no end.
     while at < len(text) - 1:
         if not _CLASSES[text[at]] & _SIGNAL:
@@ -244,6 +245,8 @@ def _blank(data: np.ndarray, offsets: np.ndarray, out: np.ndarray, ends: np.ndar
 
 
 def without_markup(texts: Strings) -> Strings:
+    if len(texts.data) <= _SHORT and not _has_signal(texts.data):  # Then nothing more is compiled.
+        return texts
     out, offsets = np.empty(2 * len(texts.data), np.uint8), np.zeros(len(texts) + 1, np.int64)
     _blank(texts.data, texts.offsets, out, offsets)
     return Strings(out[: offsets[-1]], offsets)

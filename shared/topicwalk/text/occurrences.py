@@ -24,14 +24,14 @@ class Found(NamedTuple):
 
     @staticmethod
     def room_for(texts: Strings, size: int) -> "Found":
-        offsets = np.zeros(len(texts) + 1, np.int64)
+        offsets = np.zeros(len(texts.offsets), np.int64)
         return Found(offsets, np.empty(size, np.int32), np.empty((size, 2), np.int32))
 
     def is_whole(self) -> bool:
-        return self.offsets[-1] <= len(self.ids)
+        return bool(self.offsets.item(-1) <= len(self.ids))
 
     def filled(self) -> tuple[Csr, np.ndarray]:
-        end = self.offsets[-1]
+        end = self.offsets.item(-1)
         return Csr(self.offsets, self.ids[:end]), self.spans[:end]
 
 

@@ -10,7 +10,7 @@ _FIRST_STEPS = np.diff(np.sqrt(np.arange(65))).astype(np.float32)
 
 @kernel
 def _damp(offsets: np.ndarray, nodes: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    size = 1024
+    size = 1024 if len(offsets) > 2 else 16
     for text in range(len(offsets) - 1):
         while size < 2 * (offsets[text + 1] - offsets[text]) and size < 1 << 26:
             size *= 2
@@ -27,7 +27,9 @@ def _damp(offsets: np.ndarray, nodes: np.ndarray, weights: np.ndarray) -> np.nda
                 damped[at] = _FIRST_STEPS[before]
             else:
                 damped[at] = np.sqrt(before + 1.0) - np.sqrt(before + 0.0)
-    return damped * weights if len(weights) else damped
+    for at in range(len(weights)):
+        damped[at] *= weights[at]
+    return damped
 
 
 def damped(mentions: Csr) -> Csr:

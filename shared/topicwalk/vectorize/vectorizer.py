@@ -25,6 +25,7 @@ from topicwalk.vectorize.specific import specific_categories
 from topicwalk.vectorize.tree import TreeScorer
 from topicwalk.vectorize.weighted import WeightedScorer
 
+_SCALE = np.float64(10**DECIMALS)
 _CODES = objects(list(CODES))
 
 
@@ -120,4 +121,4 @@ class Vectorizer:
 
 
 def _rounded(values: np.ndarray) -> list[float]:
-    return values.astype(np.float64).round(DECIMALS).tolist()
+    return (np.rint(values * _SCALE) / _SCALE).tolist()

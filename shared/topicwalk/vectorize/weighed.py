@@ -1,6 +1,5 @@
 """What several sources of evidence need of a batch, each part worked out once."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +52,7 @@ class Weighed:
     def __init__(self, batch: Categorized, vectors: WordVectors) -> None:
         self.batch, self.vectors = batch, vectors
         self._mentions: dict[Kind, Csr] = {}
+        self._text_vectors: TextVectors | None = None
 
     def mentions(self, kind: Kind) -> Csr:
         """With their weights."""
@@ -60,10 +60,12 @@ class Weighed:
             self._mentions[kind] = damped(self.batch.mentions[kind].nodes)
         return self._mentions[kind]
 
-    @cached_property
+    @property
     def text_vectors(self) -> TextVectors:
-        size = len(self.batch.mentions)
-        out = np.empty((size, DIMENSIONS), np.int16), np.empty(size, np.float32)
-        room = np.empty(DIMENSIONS, np.float32), np.empty(_LANES, np.float32)
-        _add_up(tuple(self.mentions("words")), *self.vectors[:2], out, *room)
-        return TextVectors(*out)
+        if self._text_vectors is None:
+            words = self.mentions("words")
+            out = np.empty((words.size, DIMENSIONS), np.int16), np.empty(words.size, np.float32)
+            room = np.empty(DIMENSIONS, np.float32), np.empty(_LANES, np.float32)
+            _add_up(tuple(words), *self.vectors[:2], out, *room)
+            self._text_vectors = TextVectors(*out)
+        return self._text_vectors

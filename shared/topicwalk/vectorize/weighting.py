@@ -3,6 +3,7 @@
 A topic's relevance depends on no other topic, unless it is the one that takes what fits nothing.
 """
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -176,10 +177,10 @@ def strengths(totals: np.ndarray, mixture: Mixture) -> tuple[np.ndarray, np.ndar
 @kernel
 def _finish(
     scores: np.ndarray, relevances: np.ndarray, totals: np.ndarray, others: np.ndarray,
-    other_odds: np.float32, power: int, least_relevance: float,
+    constants: np.ndarray, power: int, least_relevance: float,
 ) -> None:  # fmt: skip
     width, zero, one = scores.shape[1], np.float32(0), np.float32(1)
-    bases = np.empty(width, np.float32)
+    bases, other_odds = np.empty(width, np.float32), constants[-1]
     for text in range(len(scores)):
         telling, score, relevance = totals[GRAPH, text, width] > 0, scores[text], relevances[text]
         for topic in range(width):
@@ -187,10 +188,12 @@ def _finish(
         for _ in range(power - 1):
             for topic in range(width):
                 score[topic] *= bases[topic]
-        if len(others) and (telling or score.max() > 0):
-            odds, best = other_odds / max(relevance.max(), np.float32(1e-7)), score.max() or one
-            for topic in others:
-                score[topic], relevance[topic] = best * odds, odds
+        best, likeliest = zero, np.float32(1e-7)
+        for topic in range(width if len(others) else 0):
+            best, likeliest = max(best, score[topic]), max(likeliest, relevance[topic])
+        for at in range(len(others) if telling or best > 0 else 0):
+            odds = other_odds / likeliest
+            score[others[at]], relevance[others[at]] = (best or one) * odds, odds
         whole = 1e-300
         for topic in range(width):
             whole += score[topic]
@@ -202,6 +205,7 @@ def _finish(
             relevance[topic] = relevance[topic] if kept else zero
 
 
+@functools.lru_cache
 def least_relevance(min_relevance: float) -> float:
     """The least that is rounded to `min_relevance` or more."""
     return (math.ceil(round(min_relevance * 10**DECIMALS, 3)) - 0.5) / 10**DECIMALS
@@ -213,7 +217,7 @@ def finish(
 ) -> None:  # fmt: skip
     """In place: scores become shares of their `power`, and odds become relevances."""
     least = least_relevance(min_relevance)
-    _finish(scores, odds, totals, mixture.others, mixture.constants[-1], power, least)
+    _finish(scores, odds, totals, mixture.others, mixture.constants, power, least)
 
 
 @kernel

@@ -21,7 +21,7 @@ class RowCache:
         """A table, and the row of each id in it."""
         with self._lock:
             rows = self._rows.take(ids)
-            if not rows.all():
+            if np.count_nonzero(rows) < len(rows):
                 missing = np.unique(ids[rows == 0])
                 new = self._compute(missing)
                 if self._table.offsets[self._count] + len(new.targets) > len(self._table.targets):
