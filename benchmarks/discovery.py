@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import msgspec
@@ -11,6 +12,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks import common
+from benchmarks.cluster import Cluster
 from benchmarks.common import POST, TWEET, cpu_seconds, print_table
 from benchmarks.labelled import Labelled
 from topicwalk import Classifier
@@ -64,12 +66,29 @@ def speed(data: Path) -> None:
             ours = cpu_seconds(
                 lambda c=command: subprocess.run(c, check=True, capture_output=True), 2
             )
+            with Cluster(Path(folder), concurrency=2) as cluster:
+                client = cluster.gateway().client()
+                client.wait(client.submit(texts[:100], kind="discover"))
+                started = time.monotonic()
+                client.wait(client.submit(corpus, kind="discover", count=20))
+                as_job = time.monotonic() - started
         few = texts[:_EMBEDDED]
         theirs = cpu_seconds(lambda few=few: embed(few), 1) * _DOCUMENTS / _EMBEDDED
         vectors = np.resize(embed(few), (_DOCUMENTS, 384))
         theirs += cpu_seconds(lambda v=vectors: KMeans(20, random_state=0).fit(v), 1)
-        rows.append([f"{size:,} B", f"{ours:.1f}", f"{theirs:,.0f}", f"{theirs / ours:,.0f}×"])
-    print_table(["100,000 texts of", "`discover`, CPU seconds", "MiniLM, k-means", "Ratio"], rows)
+        rows.append(
+            [
+                f"{size:,} B",
+                f"{ours:.1f}",
+                f"{theirs:,.0f}",
+                f"{theirs / ours:,.0f}×",
+                f"{as_job:.1f}",
+            ]
+        )
+    print_table(
+        ["100,000 texts of", "`discover`, CPU seconds", "MiniLM, k-means", "Ratio", "Job, wall"],
+        rows,
+    )
 
 
 def main() -> None:

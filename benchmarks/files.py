@@ -154,6 +154,9 @@ def main() -> None:
             "classify --text": [*classify, "--text", "The court upheld the treaty."],
         }
         start = timed(starts, 5 * arguments.repeats, folder / "rows")
+        os.environ |= {name: str(folder / name) for name in ("TOPICWALK_HOME", "NUMBA_CACHE_DIR")}
+        first = [TOPICWALK, "classify", "--text", "The court upheld the treaty."]
+        start |= timed({"the first command after installing": first}, 1, folder / "rows")
     report(seconds, start, count, peer)
 
 
@@ -172,7 +175,7 @@ def report(seconds: dict[str, Seconds], start: dict[str, Seconds], count: int, p
     )
     numba = start["import numba"]
     common.print_table(
-        ["Warm start", "CPU seconds", "Times as long", "Wall seconds", "Times as long"],
+        ["Start", "CPU seconds", "Times as long", "Wall seconds", "Times as long"],
         [
             [
                 name,

@@ -4,10 +4,12 @@ import random
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks import common
 from benchmarks.common import BOOK, POST, TWEET, cpu_seconds, print_table
+from benchmarks.labelled import Labelled
 from topicwalk import Classifier
 from topicwalk.pack import open_pack
 
@@ -29,6 +31,11 @@ def rate(work, texts: list[str], repeats: int = 3) -> float:
     return len(texts) / cpu_seconds(lambda: work(texts), repeats)
 
 
+def _one_by_one(classifier: Classifier, texts: list[str]) -> None:
+    for text in texts:
+        classifier.classify(text)
+
+
 def topic_names(count: int) -> list[str]:
     """The starter's categories, breadth first, which any English pack can resolve."""
     starter = open_pack()
@@ -41,14 +48,18 @@ def topic_names(count: int) -> list[str]:
 def targets(data: Path, packs: dict[str, Path]) -> list[list[object]]:
     """Rows of the table of targets: work, against, ours, theirs, ratio, target."""
     posts = common.texts(data, POST, 40_000)
-    llama, minilm = rate(common.wordllama(), posts[:3_000]), rate(common.minilm(), posts[:64], 2)
+    embed, titles = common.wordllama(), Labelled.read(data, "thesis-sites").texts
+    llama, minilm = rate(embed, posts[:3_000]), rate(common.minilm(), posts[:64], 2)
+    singly = rate(lambda texts: [embed([text]) for text in texts], titles)
     rows = []
     for name, pack in packs.items():
         ours = rate(Classifier(pack=pack).transform, posts)
+        ones = rate(partial(_one_by_one, Classifier(pack=pack)), titles)
         few, many = (Classifier(topic_names(count), pack=pack) for count in (25, 500))
         work = f"`transform`, 1 kB, {name}"
         rows += [
-            [work, "WordLlama `embed`", ours, llama, "15" if name == "starter" else "10"],
+            [work, "WordLlama `embed`", ours, llama, "25" if name == "starter" else "10"],
+            [f"`classify`, one title, {name}", "WordLlama `embed`", ones, singly, "1"],
             [work, "MiniLM on ONNX Runtime", ours, minilm, "500"],
             [
                 f"500 topics, {name}",

@@ -231,3 +231,10 @@ def test_one_text_imports_nothing_that_it_does_not_need(classify, options):
     imported = set(subprocess.run(command, capture_output=True, text=True).stderr.split())
     assert "numba" in imported
     assert not imported & {"pyarrow", "rich", "topicwalk.documents", "lxml", "aiohttp", "celery"}
+
+
+def test_a_terminal_says_when_no_topic_fits(classify):
+    text = "The jury heard the appeal in court, and the judge read the verdict on the radio."
+    for more in [], ["--text", "A violin sonata"]:
+        screen = on_a_terminal("--topic", "Music", "--text", text, *more)
+        assert screen.count("none of these fits well") == 1

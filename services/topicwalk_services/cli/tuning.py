@@ -18,7 +18,7 @@ def tune(command: str) -> None:
     if command == "classify":
         _postpone_collection()
         sys.setswitchinterval(0.0001)  # A thread that leaves a kernel waits less for Python's lock.
-    if command in ("classify", "serve", "worker") and platform.libc_ver()[0] == "glibc":
+    if command in ("classify", "discover", "serve", "worker") and platform.libc_ver()[0] == "glibc":
         _keep_freed_memory()
 
 

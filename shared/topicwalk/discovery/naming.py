@@ -13,6 +13,7 @@ from topicwalk.discovery.features import Features
 from topicwalk.language_codes import ENGLISH, known_code
 from topicwalk.pack import Pack
 from topicwalk.pack.vectors import unit
+from topicwalk.sparse import best
 from topicwalk.topics.vocabulary import directions
 
 _CANDIDATES = 25
@@ -121,7 +122,7 @@ def _differ(first: Candidate, second: Candidate) -> bool:
     return not _key(first.name) & _key(second.name) and first.vector @ second.vector < _SAME
 
 
-def _best(
+def _fitting(
     groups: np.ndarray, table: sparse.csr_array, weights: np.ndarray | float = 1.0
 ) -> Iterator[list[tuple[int, np.ndarray]]]:
     """For each group, the columns that pick out its members best, each with its texts."""
@@ -130,10 +131,10 @@ def _best(
         fits = _f1(hits, picked, size) * weights * (hits * len(groups) > 1.2 * picked * size)
         if size == (groups >= 0).sum():
             fits = _f1(hits, picked, size) * weights
-        best = np.argsort(-fits, kind="stable")[:_CANDIDATES]
+        ranked = np.argsort(-fits, kind="stable")[:_CANDIDATES]
         yield [
             (at, columns.indices[columns.indptr[at] : columns.indptr[at + 1]])
-            for at in best[fits[best] > 0].tolist()
+            for at in ranked[fits[ranked] > 0].tolist()
         ]
 
 
@@ -149,29 +150,31 @@ def _terms(groups: np.ndarray, features: Features, pack: Pack) -> Iterator[list[
             appeal *= _NO_NOUN if _NOT_A_NOUN.search(name) else 1
         return Candidate(name, texts, terms.vectors[term], appeal, True)
 
-    for best in _best(groups, terms.texts, terms.weights.clip(0, 1) * terms.nouns):
-        yield [candidate(*each) for each in best]
+    for own in _fitting(groups, terms.texts, terms.weights.clip(0, 1) * terms.nouns):
+        yield [candidate(*each) for each in own]
 
 
-def _titled(names: list[str], best: list[tuple[int, np.ndarray]], pack: Pack) -> list[Candidate]:
+def _titled(names: list[str], own: list[tuple[int, np.ndarray]], pack: Pack) -> list[Candidate]:
     names = [_QUALIFIER.sub("", name) for name in names]
     return [
         Candidate(name, texts, vector, _TITLE, False)
-        for name, (_, texts), vector in zip(names, best, directions(pack, names), strict=True)
+        for name, (_, texts), vector in zip(names, own, directions(pack, names), strict=True)
     ]
 
 
 def _articles(groups: np.ndarray, features: Features, pack: Pack) -> Iterator[list[Candidate]]:
     articles, places = np.unique(features.articles.targets, return_inverse=True)
     table = Csr.from_pairs(features.articles.sources(), places, len(groups))
-    for best in _best(groups, table.to_scipy(len(articles))):
-        yield _titled([pack.articles[articles[at]] for at, _ in best], best, pack)
+    for own in _fitting(groups, table.to_scipy(len(articles))):
+        yield _titled([pack.articles[articles[at]] for at, _ in own], own, pack)
 
 
 def _categories(groups: np.ndarray, features: Features, pack: Pack) -> Iterator[list[Candidate]]:
     """A text has its strongest category, and those a little above that."""
     graph = pack.graph
-    reached = rank = Csr(*Csr.from_scipy(features.categories).strongest(1)[:2])
+    table = Csr.from_scipy(features.categories)
+    offsets, strongest = best(table, 1)
+    reached = rank = Csr(offsets, table.targets[strongest])
     for _ in range(_LEVELS_UP):
         above = graph.parents.take(rank.targets)
         rank = Csr(above.offsets[rank.offsets], above.targets)
@@ -179,5 +182,5 @@ def _categories(groups: np.ndarray, features: Features, pack: Pack) -> Iterator[
     reached = reached.where(~graph.maintenance[reached.targets] & (reached.targets != pack.root))
     categories, places = np.unique(reached.targets, return_inverse=True)
     table = Csr.from_pairs(reached.sources(), places, len(groups))
-    for best in _best(groups, table.to_scipy(len(categories))):
-        yield _titled([graph.name(categories[at]) for at, _ in best], best, pack)
+    for own in _fitting(groups, table.to_scipy(len(categories))):
+        yield _titled([graph.name(categories[at]) for at, _ in own], own, pack)

@@ -1,5 +1,7 @@
 """Which English words a corpus uses as nouns, by the words on either side of them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from topicwalk.learning.vocabulary import Vocabulary
@@ -13,18 +15,30 @@ _BEFORE_OTHERS = (
     "to i you we they it he she can cannot could will would should must not don't can't please "
     "is are was be been very too so how"
 )
+_AFTER_ARTICLE = 0.05  # The share of uses as in "an exam", which "yeast" does not reach.
 _USUAL_ENDS = 0.4  # The share of a noun's uses that end a phrase. An adjective's seldom do.
 
 
-def noun_shares(texts: Strings, vocabulary: Vocabulary, pack: Pack) -> np.ndarray:
-    """From near 0 to 1, for each form. A pair goes by its last word."""
+class Nouns(NamedTuple):
+    """For each form: how far it is a noun, from near 0 to 1, and whether it is a counted one."""
+
+    shares: np.ndarray
+    counted: np.ndarray
+
+    @staticmethod
+    def unknown(size: int) -> "Nouns":
+        return Nouns(np.ones(size), np.zeros(size, bool))
+
+
+def find_nouns(texts: Strings, vocabulary: Vocabulary, pack: Pack) -> Nouns:
+    """A pair goes by its last word."""
     tokens = tokenize(texts, pack.alphabet)
     keys = tokens.token_keys
     if not len(vocabulary.keys):
-        return np.ones(0)
-    cues, small = (
+        return Nouns.unknown(0)
+    cues, small, articles = (
         tokenize(Strings.from_list(words), pack.alphabet).keys
-        for words in (_BEFORE_OTHERS.split(), ENGLISH)
+        for words in (_BEFORE_OTHERS.split(), ENGLISH, ["a", "an"])
     )
     starts = tokens.token_shapes & GAP > 0
     starts[np.cumsum(tokens.lengths)[:-1].clip(0, len(keys) - 1)] = True
@@ -34,4 +48,6 @@ def noun_shares(texts: Strings, vocabulary: Vocabulary, pack: Pack) -> np.ndarra
     others = np.bincount(places, is_other) / (counts + 1)
     ends = (np.bincount(places, is_end) + _USUAL_ENDS) / (counts + 1)
     shares = (1 - 2.5 * others).clip(0.2) * (ends / _USUAL_ENDS).clip(0.3, 1)
-    return shares[np.searchsorted(words, vocabulary.tails)]
+    counted = np.bincount(places, np.roll(np.isin(keys, articles), 1) & is_end) / (counts + 1)
+    at = np.searchsorted(words, vocabulary.tails)
+    return Nouns(shares[at], counted[at] >= _AFTER_ARTICLE)

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from topicwalk.batch import Documents
 from topicwalk.csr import Csr
-from topicwalk.discovery.nouns import noun_shares
+from topicwalk.discovery.nouns import Nouns, find_nouns
 from topicwalk.language_codes import ENGLISH
 from topicwalk.learning.vocabulary import Vocabulary, choose_vocabulary
 from topicwalk.options import Options
@@ -30,11 +30,12 @@ _UNKNOWN_WEIGHT = 1.0
 _LEAST_WEIGHT, _SHORT = 0.3, 5
 _COMMON, _EVERYWHERE = 0.04, 0.6  # Shares of the texts.
 _PHRASE_SHARE, _FEWEST_FOR_PHRASE = 0.25, 4  # Of the texts with its rarer word.
-_SPELLINGS_SEEN = 7
+_SPELLINGS_SEEN = 12
 # So much of a word's use makes lower case its spelling, and so much makes its plural its label.
-_LOWER_SHARE, _PLURAL_SHARE = 0.2, 0.13
+_LOWER_SHARE, _PLURAL_SHARE = 0.3, 0.2
 _PRESENTABLE = re.compile(r"(?=.*[^\W\d_])(?=.{2,40}\Z)\w[^\s'’<>|;,]*(?: \w[^\s'’<>|;,]*)*")
 _FUNCTION_WORDS = frozenset(function_words.ENGLISH)
+_TIED = re.compile(r"\b[^\W\d]+-\Z")
 _PARTICLE = re.compile(r"[ -](?:up|out)$")
 
 
@@ -67,7 +68,9 @@ def own_terms(texts: list[str], pack: Pack, language: str | None) -> Terms:
     # "Ups" is a form of "up". The vocabulary has the commonest form of a term first.
     shown &= shown[np.unique(terms, return_index=True)[1]][terms]
     spellings, uses = _spellings(texts, found, spans, shown)
-    nouns = noun_shares(plain, vocabulary, pack) if language == ENGLISH else np.ones(len(shown))
+    nouns = (
+        find_nouns(plain, vocabulary, pack) if language == ENGLISH else Nouns.unknown(len(shown))
+    )
 
     members: list[list[int]] = [[] for _ in range(size)]
     for form in sorted(spellings, key=lambda form: -uses[form]):
@@ -77,7 +80,7 @@ def own_terms(texts: list[str], pack: Pack, language: str | None) -> Terms:
     labels, noun_of = [""] * size, np.zeros(size)
     for term in kept.tolist():
         label = _label(members[term], spellings, uses, nouns)
-        labels[term], noun_of[term] = spellings[label], nouns[label]
+        labels[term], noun_of[term] = spellings[label], nouns.shares[label]
     weights = np.zeros(size, np.float32)
     vectors = np.zeros((size, pack.vectors.dimensions), np.float32)
     weights[kept], vectors[kept] = _read([forms[term][0] for term in kept], pack, language)
@@ -171,18 +174,26 @@ def _spellings(
     for form in np.flatnonzero(wanted).tolist():
         own = order[offsets[form] : offsets[form + 1]]
         seen = places[own[:: len(own) // _SPELLINGS_SEEN + 1]].tolist()
-        counts = Counter(" ".join(texts[text][start:end].split()) for text, start, end in seen)
+        counts = Counter(_written(texts[text], start, end) for text, start, end in seen)
         usual = max(counts, key=counts.__getitem__)
         is_lower = counts[usual.lower()] >= _LOWER_SHARE * len(seen) and not usual.isupper()
         spellings[form] = usual.lower() if is_lower else usual
     return spellings, np.diff(offsets)
 
 
-def _label(forms: list[int], spellings: dict[int, str], uses: np.ndarray, nouns: np.ndarray) -> int:
+def _written(text: str, start: int, end: int) -> str:
+    """A pair takes in what a hyphen ties to its front: "self-driving cars"."""
+    words = text[start:end].split()
+    tied = _TIED.search(text, max(start - 12, 0), start) if words[1:] else None
+    return (tied[0] if tied else "") + " ".join(words)
+
+
+def _label(forms: list[int], spellings: dict[int, str], uses: np.ndarray, nouns: Nouns) -> int:
     """The commonest form or its plural, and for a verb such as "buy" a noun such as "buying"."""
-    best = max(forms, key=lambda form: uses[form] ** 0.5 * nouns[form] ** 2)
-    plurals = (spellings[best] + "s", spellings[best][:-1] + "ies")
-    enough = (form for form in forms if uses[form] >= _PLURAL_SHARE * (uses[form] + uses[best]))
+    best = max(forms, key=lambda form: uses[form] ** 0.5 * nouns.shares[form] ** 2)
+    plurals = (spellings[best] + "s", spellings[best] + "es", spellings[best][:-1] + "ies")
+    least = _PLURAL_SHARE / (4 if nouns.counted[best] else 1)
+    enough = (form for form in forms if uses[form] >= least * (uses[form] + uses[best]))
     return next((form for form in enough if spellings[form] in plurals), best)
 
 
