@@ -39,7 +39,7 @@ def bound(function: Any, *arguments: object) -> Function:
 
     Telling the types of many named tuples takes longer than reading a short text.
     """
-    return function.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[no-any-return]
+    return function.compile(tuple(map(numba.typeof, arguments)))
 
 
 def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:

@@ -6,6 +6,7 @@ Python's regular expressions take longer than all the rest of a classification.
 """
 
 from html.entities import name2codepoint
+from typing import Any
 
 import numpy as np
 
@@ -195,7 +196,8 @@ def _copy(text: np.ndarray, start: int, end: int, out: np.ndarray, at: int) -> i
 
 @inner
 def _blank_text(text: np.ndarray, out: np.ndarray, written: int) -> int:
-    done = at = np.int64(0)  # With a literal, all that this calls would be compiled twice.
+    at: Any = np.int64(0)  # With a literal, all that this calls would be compiled twice.
+    done = at
     comments = scripts = styles = True  # Until one is found to have no end.
     while at < len(text) - 1:
         if not _CLASSES[text[at]] & _SIGNAL:
