@@ -79,7 +79,7 @@ def test_a_bad_document_in_a_list_costs_one_row(gateway):
         ("/v1/jobs?filename=a.txt&kind=other", b"a", 422, "kind"),
         ("/v1/jobs/nope/cancel", None, 404, "no job"),
         (f"/v1/jobs/{'0' * 24}/cancel", None, 404, "no job"),
-        ("/v1/topics", None, 405, "GET"),
+        ("/v1/models", None, 405, "GET"),
         ("/v2", None, 404, "no such route"),
     ],
 )
