@@ -156,7 +156,7 @@ def main() -> None:
         start = timed(starts, 5 * arguments.repeats, folder / "rows")
         os.environ |= {name: str(folder / name) for name in ("TOPICWALK_HOME", "NUMBA_CACHE_DIR")}
         first = [TOPICWALK, "classify", "--text", "The court upheld the treaty."]
-        start |= timed({"the first command after installing": first}, 1, folder / "rows")
+        start |= timed({"the first command after pip install": first}, 1, folder / "rows")
     report(seconds, start, count, peer)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numba
 from llvmlite import ir
+from numba.core.types.misc import unliteral
 from numba.extending import intrinsic, is_jitted
 
 from topicwalk import __version__
@@ -88,7 +89,11 @@ whole_dot: Function = intrinsic(prefer_literal=True)(_whole_dot)
 
 def _compiled(function: Function, **options: Any) -> Function:
     options.update(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    return numba.njit(**options)(function)
+    compiled = numba.njit(**options)(function)
+    resolve = compiled.get_call_template
+    # Or a function would be compiled once more for each constant that a kernel passes to it.
+    compiled.get_call_template = lambda types, named: resolve(tuple(map(unliteral, types)), named)
+    return compiled
 
 
 def _stamped(function: Function) -> Function:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from topicwalk.csr import Csr, offsets_of
-from topicwalk.jit import leaf
+from topicwalk.jit import inner, leaf
 from topicwalk.text import alphabet as kind
 from topicwalk.text.alphabet import Alphabet, current_alphabet
 from topicwalk.text.tokens import mix
@@ -28,12 +28,12 @@ _STEM, _SUFFIX = 5, 4
 _KEYS_PER_WORD, _KEYS_PER_NAME = 5, 8
 
 
-@leaf
+@inner
 def _key(feature: int, value: np.uint64) -> np.uint64:
     return mix(value + np.uint64(feature) * _BASE) << np.uint64(4) | np.uint64(feature)
 
 
-@leaf
+@inner
 def _hash(codes: np.ndarray, start: int, end: int, alphabet: Alphabet) -> np.uint64:
     value = _NONE
     for at in range(start, end):
@@ -41,7 +41,7 @@ def _hash(codes: np.ndarray, start: int, end: int, alphabet: Alphabet) -> np.uin
     return value
 
 
-@leaf
+@inner
 def _word_end(codes: np.ndarray, start: int, end: int, kinds: np.ndarray) -> int:
     """A number is a word by itself, and so is each character of a script without spaces."""
     first = kinds[codes[start]]
@@ -52,7 +52,7 @@ def _word_end(codes: np.ndarray, start: int, end: int, kinds: np.ndarray) -> int
     return at
 
 
-@leaf
+@inner
 def _hash_name(
     codes: np.ndarray, alphabet: Alphabet, prepositions: np.ndarray, keys: np.ndarray, size: int
 ) -> int:

@@ -8,7 +8,7 @@ from html.entities import name2codepoint
 
 import numpy as np
 
-from topicwalk.jit import kernel, leaf
+from topicwalk.jit import inner, kernel
 
 _LESS, _GREATER, _AMPERSAND, _SEMICOLON, _HASH, _SLASH, _EQUALS, _BANG = b"<>&;#/=!"
 _QUOTE, _APOSTROPHE, _SPACE, _NEWLINE, _ZERO, _NINE, _A, _F, _X, _Z = b"\"' \n09afxz"
@@ -28,7 +28,7 @@ _NAMED = sorted((_key(name), code) for name, code in {**name2codepoint, "apos": 
 _KEYS, _CODES = (np.array(column, np.int64) for column in zip(*_NAMED, strict=True))
 
 
-@leaf
+@inner
 def _key_at(data: np.ndarray, start: int, stop: int) -> int:
     key = 0
     for i in range(start, min(stop, len(data))):
@@ -36,21 +36,21 @@ def _key_at(data: np.ndarray, start: int, stop: int) -> int:
     return key
 
 
-@leaf
+@inner
 def _skip_spaces(data: np.ndarray, i: int) -> int:
     while i < len(data) and data[i] <= _SPACE:
         i += 1
     return i
 
 
-@leaf
+@inner
 def _find(data: np.ndarray, i: int, stop: int, byte: int, other: int) -> int:
     while i < stop and data[np.uint64(i)] != byte and data[np.uint64(i)] != other:
         i += 1
     return i
 
 
-@leaf
+@inner
 def _name_index(
     data: np.ndarray, start: int, stop: int, names: np.ndarray, ends: np.ndarray
 ) -> int:
@@ -64,7 +64,7 @@ def _name_index(
     return -1
 
 
-@leaf
+@inner
 def _attributes(
     data: np.ndarray, i: int, names: np.ndarray, ends: np.ndarray, spans: np.ndarray
 ) -> tuple[int, bool]:
@@ -115,7 +115,7 @@ def find_rows(
     return spans[:count], broken[:count], in_comment
 
 
-@leaf
+@inner
 def _number(data: np.ndarray, start: int, stop: int) -> int:
     base = 16 if data[start] | _LOWER == _X else 10
     code = 0
@@ -129,7 +129,7 @@ def _number(data: np.ndarray, start: int, stop: int) -> int:
     return 0xFFFD if code == 0 or code > 0x10FFFF or 0xD800 <= code < 0xE000 else code
 
 
-@leaf
+@inner
 def _reference(data: np.ndarray, i: int, stop: int) -> tuple[int, int]:
     """The character that the `&` at `i` stands for, and where it ends. An unknown one stays."""
     limit = min(stop, i + 10)
@@ -149,7 +149,7 @@ def _reference(data: np.ndarray, i: int, stop: int) -> tuple[int, int]:
     return (_CODES[low], end + 1) if _KEYS[low] == key else (_AMPERSAND, i + 1)
 
 
-@leaf
+@inner
 def _put(out: np.ndarray, size: int, code: int) -> int:
     """Append a character in UTF-8. That is never longer than a reference to it."""
     extra = (code > 0x7F) + (code > 0x7FF) + (code > 0xFFFF)
@@ -159,7 +159,7 @@ def _put(out: np.ndarray, size: int, code: int) -> int:
     return size + extra + 1
 
 
-@leaf
+@inner
 def _unescape(data: np.ndarray, i: int, stop: int, out: np.ndarray, size: int) -> int:
     while i < stop:
         byte = data[np.uint64(i)]
@@ -172,7 +172,7 @@ def _unescape(data: np.ndarray, i: int, stop: int, out: np.ndarray, size: int) -
     return size
 
 
-@leaf
+@inner
 def _is_inline(html: np.ndarray, start: int, stop: int) -> bool:
     key = 0
     for i in range(start + (html[start] == _SLASH), min(stop, start + 8)):
@@ -182,7 +182,7 @@ def _is_inline(html: np.ndarray, start: int, stop: int) -> bool:
     return key in _INLINE_TAGS
 
 
-@leaf
+@inner
 def _strip_html(html: np.ndarray, stop: int, out: np.ndarray, size: int) -> int:
     """Append the text of `html[:stop]`. A tag that is not inline ends the line."""
     first, i = size, 0
@@ -214,7 +214,7 @@ def values(data: np.ndarray, spans: np.ndarray, html: bool) -> tuple[np.ndarray,
     for row in range(len(spans)):
         start, stop = spans[row, 0], spans[row, 1]
         if html:
-            length = _unescape(data, start, stop, unescaped, np.int64(0))
+            length = _unescape(data, start, stop, unescaped, 0)
             size = _strip_html(unescaped, length, out, size)
         else:
             size = _unescape(data, start, stop, out, size)

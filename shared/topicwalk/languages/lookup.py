@@ -1,6 +1,6 @@
 """Finding a text's words in a glossary: whole, by their stems, or as the parts of compounds."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -93,7 +93,7 @@ def _form(glossary: Glossary, walk: tuple[int, int, int, int], start: int, end: 
 @inner
 def _compound(glossary: Glossary, letters: Letters, size: int, parts: _Parts) -> int:
     """Takes the longest word that another follows, again and again. Returns 0 if that fails."""
-    start: Any = np.int64(0)
+    start = 0
     for count in range(1, _MOST_PARTS):
         end, following = size - SHORTEST_STEM, 0
         while True:
@@ -118,9 +118,8 @@ def _compound(glossary: Glossary, letters: Letters, size: int, parts: _Parts) ->
 @inner
 def _analysed(glossary: Glossary, letters: Letters, size: int, parts: _Parts) -> int:
     """The entries of a word that is not listed. Returns their number."""
-    start: Any = np.int64(0)
-    whole = stem, stem_end, word, word_end = _walk(glossary, letters, start, size)
-    entry, weight = _form(glossary, whole, start, size), _FORM
+    whole = stem, stem_end, word, word_end = _walk(glossary, letters, 0, size)
+    entry, weight = _form(glossary, whole, 0, size), _FORM
     if entry < 0 and size > 6:
         count = _compound(glossary, letters, size, parts)
         if count:

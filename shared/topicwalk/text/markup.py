@@ -6,7 +6,6 @@ Python's regular expressions take longer than all the rest of a classification.
 """
 
 from html.entities import name2codepoint
-from typing import Any
 
 import numpy as np
 
@@ -196,8 +195,7 @@ def _copy(text: np.ndarray, start: int, end: int, out: np.ndarray, at: int) -> i
 
 @inner
 def _blank_text(text: np.ndarray, out: np.ndarray, written: int) -> int:
-    at: Any = np.int64(0)  # With a literal, all that this calls would be compiled twice.
-    done = at
+    done = at = 0
     comments = scripts = styles = True  # Until one is found to have no end.
     while at < len(text) - 1:
         if not _CLASSES[text[at]] & _SIGNAL:
@@ -243,7 +241,7 @@ def _blank(data: np.ndarray, offsets: np.ndarray, out: np.ndarray, ends: np.ndar
         if _has_signal(text):
             ends[row + 1] = _blank_text(text, out, ends[row])
         else:
-            ends[row + 1] = _copy(text, np.int64(0), len(text), out, ends[row])
+            ends[row + 1] = _copy(text, 0, len(text), out, ends[row])
 
 
 def without_markup(texts: Strings) -> Strings:

@@ -60,7 +60,7 @@ def _scan(
     state: np.ndarray,
 ) -> None:
     text, end = out.text, len(data)
-    at = _line_start(data, np.int64(0), state)
+    at = _line_start(data, 0, state)
     while at < end:
         byte = data[at]
         doubled = at + 1 < end and data[at + 1] == byte

@@ -6,7 +6,7 @@ import numpy as np
 
 from topicwalk.batch import Categorized, Kind
 from topicwalk.csr import Csr
-from topicwalk.jit import kernel, leaf
+from topicwalk.jit import inner, kernel, leaf
 from topicwalk.vectorize.weighed import Weighed
 
 
@@ -56,9 +56,13 @@ def _add_rows(
                 sums[np.uint32(columns[item])] += weight * values[item]
 
 
-@kernel
-def room_for_items(mention_offsets: np.ndarray, cell_offsets: np.ndarray) -> int:
-    return (np.diff(mention_offsets) * np.diff(cell_offsets)).sum()
+@inner
+def room_for_items(mentions: np.ndarray, cells: np.ndarray) -> int:
+    """From the offsets of both. With `np.diff`, this would take seconds to compile."""
+    room = 0
+    for text in range(len(cells) - 1):
+        room += (mentions[text + 1] - mentions[text]) * (cells[text + 1] - cells[text])
+    return room
 
 
 @kernel
