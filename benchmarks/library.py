@@ -54,12 +54,14 @@ def targets(data: Path, packs: dict[str, Path]) -> list[list[object]]:
     rows = []
     for name, pack in packs.items():
         ours = rate(Classifier(pack=pack).transform, posts)
-        ones = rate(partial(_one_by_one, Classifier(pack=pack)), titles)
+        one_by_one = partial(_one_by_one, Classifier(pack=pack))
+        unseen, seen = rate(one_by_one, titles, 1), rate(one_by_one, titles)
         few, many = (Classifier(topic_names(count), pack=pack) for count in (25, 500))
         work = f"`transform`, 1 kB, {name}"
         rows += [
             [work, "WordLlama `embed`", ours, llama, "25" if name == "starter" else "10"],
-            [f"`classify`, one title, {name}", "WordLlama `embed`", ones, singly, "1"],
+            [f"`classify`, one title, {name}", "WordLlama `embed`", seen, singly, "1"],
+            [f"the same in a new classifier, {name}", "WordLlama `embed`", unseen, singly, "1"],
             [work, "MiniLM on ONNX Runtime", ours, minilm, "500"],
             [
                 f"500 topics, {name}",

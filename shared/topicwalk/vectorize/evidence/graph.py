@@ -1,6 +1,7 @@
 """The graph as evidence: a word or article gives to the topics that its categories lie in."""
 
 import functools
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from topicwalk.vectorize.evidence.source import TableCredit
 from topicwalk.vectorize.scorer import Reason, by_path, for_pairs
 from topicwalk.vectorize.tables import walked
 from topicwalk.vectorize.weighed import Weighed
+
+_COMMON_WORDS, _BLOCK_WORDS = 40_000, 1_000
 
 
 @kernel
@@ -153,7 +156,12 @@ class WordGraph:
 
     def __init__(self, pack: Pack, memberships: Memberships) -> None:
         self._words, self._vectors, self._memberships = pack.words, pack.vectors, memberships
-        self._cache = RowCache(pack.words.size, self._rows)
+        self._cache = RowCache(pack.words.size, self._rows, self._commonest())
+
+    def _commonest(self) -> Iterator[np.ndarray]:
+        order = np.argsort(-self._vectors.frequencies)[:_COMMON_WORDS]
+        for start in range(0, len(order), _BLOCK_WORDS):
+            yield order[start : start + _BLOCK_WORDS]
 
     def _rows(self, words: np.ndarray) -> Csr:
         categories = self._memberships.graph.present(self._words.take(words))

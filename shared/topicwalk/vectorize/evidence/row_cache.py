@@ -1,6 +1,6 @@
 """The rows of a sparse table, each computed when it is first needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from threading import Lock
 
 import numpy as np
@@ -8,13 +8,19 @@ import numpy as np
 from topicwalk.csr import Csr
 
 _MOST_ITEMS = 4 << 20  # Then it starts afresh. Untouched pages take no memory.
+_FEW = 32  # Computing so few rows costs mostly the call.
+_PATIENCE = 8  # After so many such calls, each also computes a block of likely rows.
 
 
 class RowCache:
     """Rows are only ever added behind those that a thread may be reading."""
 
-    def __init__(self, size: int, compute: Callable[[np.ndarray], Csr]) -> None:
+    def __init__(
+        self, size: int, compute: Callable[[np.ndarray], Csr], likely: Iterator[np.ndarray]
+    ) -> None:
+        """`likely` gives blocks of ids, those that are needed most often first."""
         self._size, self._compute, self._lock = size, compute, Lock()
+        self._likely, self._small_calls = likely, 0
         self._clear(_MOST_ITEMS)
 
     def rows(self, ids: np.ndarray) -> tuple[Csr, np.ndarray]:
@@ -22,7 +28,7 @@ class RowCache:
         with self._lock:
             rows = self._rows.take(ids)
             if np.count_nonzero(rows) < len(rows):
-                missing = np.unique(ids[rows == 0])
+                missing = self._with_likely(np.unique(ids[rows == 0]))
                 new = self._compute(missing)
                 if self._table.offsets[self._count] + len(new.targets) > len(self._table.targets):
                     missing = np.unique(ids)
@@ -31,6 +37,14 @@ class RowCache:
                 self._append(missing, new)
                 rows = self._rows.take(ids)
             return self._table, rows
+
+    def _with_likely(self, missing: np.ndarray) -> np.ndarray:
+        """Most single texts have a new word, and would each pay for a call."""
+        self._small_calls += len(missing) <= _FEW
+        if len(missing) > _FEW or self._small_calls <= _PATIENCE:
+            return missing
+        block = next(self._likely, None)
+        return missing if block is None else np.union1d(missing, block[self._rows[block] == 0])
 
     def _clear(self, room: int) -> None:
         self._rows, self._count = np.zeros(self._size, np.int32), 1  # Row 0 stands for none.
