@@ -50,6 +50,7 @@ def _result(row: dict[str, Any], guarded: bool) -> dict[str, Any]:
         if guarded:
             row = {_unguarded(name): _unguarded(cell) for name, cell in row.items()}
         row |= {key: _ranked(row, fields) or None for key, fields in _RANKINGS.items()}
+        row["status"] = row["status"].strip().lower()
         row["entities"] = msgspec.json.decode(row.get("entities") or "null")
     result = {"id": row["id"], "status": row["status"], "topics": row["topics"] or []}
     for topic in result["topics"]:
@@ -90,7 +91,7 @@ def _value(key: str, cell: str) -> Any:
         return float(cell.replace(",", "."))
     if key == "parents":
         return cell.split(PATH_SEPARATOR)
-    return cell if key in ("name", "id") else msgspec.json.decode(cell)
+    return cell.strip() if key in ("name", "id") else msgspec.json.decode(cell)
 
 
 def _ranked(row: dict[str, str], fields: dict[str, str]) -> list[dict[str, Any]]:
