@@ -1,6 +1,6 @@
 """Times every feature through every interface: python -m benchmarks --data FOLDER --work FOLDER
 
-Each part runs in a process of its own and prints the tables of its page in docs/benchmarks.
+Each part runs in a process of its own and prints the tables behind the benchmark pages.
 """
 
 import os
