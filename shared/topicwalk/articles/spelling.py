@@ -33,7 +33,7 @@ def _key(feature: int, value: np.uint64) -> np.uint64:
     return mix(value + np.uint64(feature) * _BASE) << np.uint64(4) | np.uint64(feature)
 
 
-@inner
+@leaf
 def _hash(codes: np.ndarray, start: int, end: int, alphabet: Alphabet) -> np.uint64:
     value = _NONE
     for at in range(start, end):
