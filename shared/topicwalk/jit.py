@@ -90,7 +90,7 @@ whole_dot: Function = intrinsic(prefer_literal=True)(_whole_dot)
 def _compiled(function: Function, **options: Any) -> Function:
     options.update(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     compiled = numba.njit(**options)(function)
-    if not is_jitted(compiled):  # Under NUMBA_DISABLE_JIT.
+    if compiled is function:  # Under NUMBA_DISABLE_JIT.
         return compiled
     resolve = compiled.get_call_template
     # Or a function would be compiled once more for each constant that a kernel passes to it.
