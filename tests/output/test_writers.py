@@ -126,7 +126,6 @@ def test_other_files_are_not_taken_for_results():
         read_back("csv", b"id,text\n1,a\n")
 
 
-def test_padded_cells_of_a_table_are_read_back_clean(tmp_path):
-    (path := tmp_path / "results.csv").write_text("id,status,topic_1,score_1\n1, OK , Law ,0.5\n")
+def test_padded_cells_of_a_table_are_read_back_clean():
     row = {"id": "1", "status": "ok", "topics": [{"name": "Law", "score": 0.5}]}
-    assert list(read_results(path)) == [[row]]
+    assert read_back("csv", b"id,status,topic_1,score_1\n1, OK , Law ,0.5\n") == [row]
